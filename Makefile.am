@@ -1,0 +1,47 @@
+# One Makefile for the whole tree. Each area lists its files in a fragment, included below.
+ACLOCAL_AMFLAGS = -I build-aux/m4
+
+# The error bounds count every rounding, so the compiler may not fuse or reorder them.
+AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -fno-math-errno $(WARNING_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -Isrc \
+	$(GMP_CFLAGS) $(MPFR_CFLAGS) $(JANSSON_CFLAGS) $(NETTLE_CFLAGS) $(PROTOBUF_C_CFLAGS) \
+	$(LIBZIP_CFLAGS) $(HDF5_CFLAGS) $(CAIRO_CFLAGS) $(MPI_CFLAGS) $(CHECK_CFLAGS) \
+	-I$(srcdir)/tests
+DEPENDENCY_LIBS = -lflint $(MPFR_LIBS) $(GMP_LIBS) $(JANSSON_LIBS) $(NETTLE_LIBS) \
+	$(PROTOBUF_C_LIBS) $(LIBZIP_LIBS) $(HDF5_LIBS) $(CAIRO_LIBS) -lcsv -lm
+
+lib_LTLIBRARIES = src/libcrease.la
+src_libcrease_la_SOURCES =
+nodist_src_libcrease_la_SOURCES =
+src_libcrease_la_LIBADD = $(DEPENDENCY_LIBS)
+src_libcrease_la_LDFLAGS = -version-info 0:0:0
+pkginclude_HEADERS =
+pkgconfig_DATA = src/crease.pc
+
+bin_PROGRAMS = src/crease
+src_crease_SOURCES = src/cli/main.c
+src_crease_LDADD = src/cli/libcli.la src/libcrease.la $(DEPENDENCY_LIBS)
+COMMANDS =
+
+# Every test program links with LDADD.
+LDADD = tests/libsupport.la src/libcrease.la $(DEPENDENCY_LIBS) $(CHECK_LIBS)
+check_PROGRAMS =
+TESTS = $(check_PROGRAMS)
+
+noinst_LTLIBRARIES =
+EXTRA_PROGRAMS =
+BUILT_SOURCES =
+CLEANFILES =
+man_MANS =
+EXTRA_DIST = LICENSE CONTRIBUTING.md data bench tests/fixtures
+
+include src/base/local.mk
+include src/engine/local.mk
+include src/cli/local.mk
+include src/formats/local.mk
+include src/formats/onnx/local.mk
+include src/claims/local.mk
+include src/certify/local.mk
+include src/simplex/local.mk
+include src/report/local.mk
+include tests/local.mk

@@ -1,0 +1,13 @@
+/* All of libcrease. Link with `pkg-config --cflags --libs crease`. */
+#ifndef CREASE_CREASE_H
+#define CREASE_CREASE_H
+
+#include <crease/box.h>
+#include <crease/engine.h>
+#include <crease/net.h>
+#include <crease/number.h>
+#include <crease/read.h>
+#include <crease/run.h>
+#include <crease/status.h>
+
+#endif

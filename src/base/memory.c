@@ -1,0 +1,66 @@
+#include "base/memory.h"
+
+#include <string.h>
+
+void *crease_alloc(slong count, size_t size)
+{
+    return flint_calloc((size_t)FLINT_MAX(count, 1), size);
+}
+
+void *crease_reserve(void *items, slong *capacity, slong needed, size_t size)
+{
+    if (items && needed <= *capacity)
+        return items;
+    slong grown = FLINT_MAX(FLINT_MAX(needed, 1), 2 * *capacity);
+    char *bytes = flint_realloc(items, (size_t)grown * size);
+    memset(bytes + (size_t)*capacity * size, 0, (size_t)(grown - *capacity) * size);
+    *capacity = grown;
+    return bytes;
+}
+
+char *crease_vformat(const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    char *text = crease_alloc(length + 1, 1);
+    vsnprintf(text, (size_t)length + 1, format, arguments);
+    return text;
+}
+
+char *crease_format(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = crease_vformat(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+fmpz *crease_integers_new(slong count)
+{
+    return crease_alloc(count, sizeof(fmpz));
+}
+
+void crease_integers_free(fmpz *integers, slong count)
+{
+    for (slong i = 0; integers && i < count; i++)
+        fmpz_clear(integers + i);
+    flint_free(integers);
+}
+
+fmpq *crease_rationals_new(slong count)
+{
+    fmpq *rationals = crease_alloc(count, sizeof(fmpq));
+    for (slong i = 0; i < count; i++)
+        fmpq_init(rationals + i);
+    return rationals;
+}
+
+void crease_rationals_free(fmpq *rationals, slong count)
+{
+    for (slong i = 0; rationals && i < count; i++)
+        fmpq_clear(rationals + i);
+    flint_free(rationals);
+}

@@ -1,0 +1,61 @@
+#include "base/threads.h"
+
+#include <pthread.h>
+#include <time.h>
+
+#include <crease/run.h>
+
+#include "base/memory.h"
+
+typedef struct {
+    pthread_t thread;
+    void (*work)(void *context, int worker);
+    void *context;
+    int worker;
+} launch;
+
+static void *run_worker(void *argument)
+{
+    const launch *self = argument;
+    self->work(self->context, self->worker);
+    flint_cleanup();
+    return NULL;
+}
+
+void crease_in_parallel(int threads, void (*work)(void *context, int worker), void *context)
+{
+    launch *launches = crease_alloc(threads, sizeof(launch));
+    int started = 1;
+    for (; started < threads; started++) {
+        launches[started] = (launch){.work = work, .context = context, .worker = started};
+        if (pthread_create(&launches[started].thread, NULL, run_worker, launches + started) != 0)
+            break;
+    }
+    work(context, 0);
+    for (int i = 1; i < started; i++)
+        pthread_join(launches[i].thread, NULL);
+    flint_free(launches);
+}
+
+double crease_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+int crease_run_threads(const crease_run *run)
+{
+    return run && run->threads > 1 ? FLINT_MIN(run->threads, CREASE_MAX_THREADS) : 1;
+}
+
+bool crease_run_stopped(const crease_run *run)
+{
+    return run && run->stop && atomic_load_explicit(run->stop, memory_order_relaxed);
+}
+
+void crease_run_report(const crease_run *run, const char *unit, uint64_t done, double share)
+{
+    if (run && run->progress)
+        run->progress(run->context, unit, done, share);
+}

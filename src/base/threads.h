@@ -1,0 +1,13 @@
+/* Threads and the clock. */
+#ifndef CREASE_BASE_THREADS_H
+#define CREASE_BASE_THREADS_H
+
+/* Runs work(context, worker) for worker = 0 .. threads - 1 at once, worker 0 on the calling
+ * thread, and returns when all have. If the system refuses a thread, that worker and the later
+ * ones never run: hand out work on demand, not by worker number. */
+void crease_in_parallel(int threads, void (*work)(void *context, int worker), void *context);
+
+/* Seconds on a clock that never goes back. */
+double crease_seconds(void);
+
+#endif

@@ -1,0 +1,1 @@
+# Certificates, their checkers and the proofs.

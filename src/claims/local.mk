@@ -1,0 +1,1 @@
+# The connectivity graph, the paper's claims and the search for counterexamples.

@@ -1,0 +1,114 @@
+/* The frame that every command uses. Only src/cli prints or exits. */
+#ifndef CREASE_CLI_CLI_H
+#define CREASE_CLI_CLI_H
+
+#include <crease/engine.h>
+#include <crease/read.h>
+
+#include "base/json.h"
+
+/* Exit statuses. A function here that returns one has printed the reason for a CLI_BAD. */
+enum { CLI_DONE = 0, CLI_REFUTED = 1, CLI_BAD = 2, CLI_STOPPED = 3 };
+
+/* `value` names the argument in help ("N"), and is NULL for a flag. Lists end with {0}. */
+typedef struct {
+    const char *name, *value, *help;
+} cli_option;
+
+/* The groups of common options that a command takes. */
+enum {
+    CLI_MODEL = 1,   /* all that cli_model_load reads */
+    CLI_THREADS = 2, /* --threads; Ctrl-C then sets run.stop instead of ending the program */
+    CLI_JSON = 4,    /* --json */
+    CLI_REPORT = 8   /* --json, and -o FILE, to which `out` then leads */
+};
+
+typedef struct cli_command cli_command;
+
+typedef struct {
+    const cli_option *option;
+    const char *value;
+} cli_setting;
+
+typedef struct {
+    const cli_command *command;
+    int operand_count, setting_count;
+    const char **operands;
+    cli_setting *settings;
+    bool json;      /* the report is to be JSON */
+    FILE *out;      /* where the report goes */
+    crease_run run; /* threads, the stop flag and the progress line */
+} cli_args;
+
+struct cli_command {
+    const char *name;
+    const char *operands; /* for the usage line: "MODEL" */
+    int min_operands, max_operands;
+    const char *summary;       /* one short line */
+    const char *description;   /* plain paragraphs, wrapped when shown */
+    const cli_option *options; /* may be NULL; one named "output" is also -o */
+    unsigned common;
+    int (*run)(const cli_args *args);
+};
+
+/* args.c */
+
+/* The value of an option, "" for a flag, or NULL if it was not given. */
+const char *cli_value(const cli_args *args, const char *name);
+
+/* Each leaves its result alone when the option was not given. */
+int cli_integer(long *value, const cli_args *args, const char *name, long low, long high);
+int cli_seconds(double *value, const cli_args *args, const char *name);
+int cli_choice(int *index, const cli_args *args, const char *name, const char *const *choices);
+
+/* Reads a required option of `dim` numbers between commas. */
+int cli_point(fmpq *point, slong dim, const cli_args *args, const char *name);
+
+/* output.c */
+
+/* Prints "crease: MESSAGE" on standard error. */
+void cli_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
+#define cli_fail(...) (cli_message(__VA_ARGS__), (int)CLI_BAD)
+
+/* The exit status for a library status, printing err unless it is CREASE_OK or CREASE_ESTOPPED. */
+int cli_check(crease_status status, const crease_error *err);
+
+/* Prints report on a line, with the notes of net if that is not NULL, and releases it. */
+void cli_print_json(const cli_args *args, json_t *report, const crease_net *net);
+
+/* Text reports are lines of a label and a value. */
+void cli_print_line(const cli_args *args, const char *label, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+void cli_print_integer(const cli_args *args, const char *label, const fmpz_t value);
+void cli_print_rational(const cli_args *args, const char *label, const fmpq_t value);
+
+/* The line "network  2-6-5-3", and the lines for all that was dropped or rounded. */
+void cli_print_shape(const cli_args *args, const crease_net *net);
+void cli_print_notes(const cli_args *args, const crease_net *net);
+
+/* counts_report.c */
+
+/* The fields of `count`, as JSON and as lines of text. */
+json_t *cli_counts_json(const crease_counts *counts, const crease_net *net);
+void cli_print_counts(const cli_args *args, const crease_counts *counts, const crease_net *net);
+
+/* model.c */
+
+typedef struct {
+    crease_net net;  /* with every option applied */
+    crease_box *box; /* NULL for all of R^d */
+} cli_model;
+
+/* Reads the model at path under the CLI_MODEL options. Clear model whatever the result. */
+int cli_model_load(cli_model *model, const cli_args *args, const char *path);
+void cli_model_clear(cli_model *model);
+extern const cli_option cli_model_options[];
+
+/* read_options.c: the file as it is, under the options that settle how to read it. */
+int cli_read_net(crease_net *net, const cli_args *args, const char *path);
+extern const cli_option cli_read_options[];
+
+/* box_option.c: reads the value of --box, for the model at path, into an initialised box. */
+int cli_read_box(crease_box *box, const char *value, const char *path);
+
+#endif

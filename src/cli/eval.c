@@ -1,0 +1,57 @@
+#include "cli/cli.h"
+
+#include "base/memory.h"
+
+static void report(const cli_args *args, const crease_net *net, const fmpq *point)
+{
+    fmpq *output = crease_rationals_new(net->outputs);
+    int8_t *signs = crease_alloc(net->neurons, 1);
+    crease_net_eval(output, signs, NULL, net, point);
+    if (args->json) {
+        cli_print_json(args,
+                       json_pack("{s:o, s:o}", "output",
+                                 crease_json_rationals(output, net->outputs), "signs",
+                                 crease_json_signs(signs, net->neurons)),
+                       net);
+    } else {
+        for (slong i = 0; i < net->outputs; i++) {
+            char label[32];
+            snprintf(label, sizeof label, "output %ld", i + 1);
+            cli_print_rational(args, label, output + i);
+        }
+        char *text = crease_signs_text(signs, net->neurons);
+        cli_print_line(args, "signs", "%s", text);
+        flint_free(text);
+        cli_print_notes(args, net);
+    }
+    crease_rationals_free(output, net->outputs);
+    flint_free(signs);
+}
+
+static int run(const cli_args *args)
+{
+    cli_model model;
+    int status = cli_model_load(&model, args, args->operands[0]);
+    fmpq *point = crease_rationals_new(model.net.dim);
+    if (status == CLI_DONE)
+        status = cli_point(point, model.net.dim, args, "at");
+    if (status == CLI_DONE)
+        report(args, &model.net, point);
+    crease_rationals_free(point, model.net.dim);
+    cli_model_clear(&model);
+    return status;
+}
+
+static const cli_option options[] = {{"at", "X1,X2,...", "The input (required)"}, {0}};
+
+const cli_command cli_command_eval = {
+    .name = "eval",
+    .operands = "MODEL",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Evaluate a network exactly at a point",
+    .description = "Prints the outputs as exact rationals, before any closing softmax, and the "
+                   "sign of every hidden neuron.",
+    .options = options,
+    .common = CLI_MODEL | CLI_REPORT,
+    .run = run};

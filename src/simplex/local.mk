@@ -1,0 +1,1 @@
+# The exact simplex, its engine, and questions about single regions.

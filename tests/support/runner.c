@@ -1,0 +1,65 @@
+/* The main function of every test program. */
+#include "support/support.h"
+
+#include <ftw.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+static void link_source(const char *source, const char *folder, const char *name)
+{
+    char *target = crease_format("%s/%s", source, folder);
+    ck_assert_int_eq(symlink(target, name), 0);
+    flint_free(target);
+}
+
+static void enter_scratch_folder(void)
+{
+    char folder[] = "test-XXXXXX";
+    ck_assert(mkdtemp(folder) && chdir(folder) == 0);
+    link_source(getenv("CREASE_SOURCE"), "data", "data");
+    link_source(getenv("CREASE_SOURCE"), "tests/fixtures", "fixtures");
+}
+
+static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place)
+{
+    (void)about, (void)kind, (void)place;
+    return remove(path);
+}
+
+/* Outside `make check`, the program is taken to be SOURCE/BUILD/tests/NAME. */
+static void find_trees(const char *program)
+{
+    char *path = realpath(program, NULL);
+    char *build = dirname(dirname(path));
+    setenv("CREASE_BUILD", build, 0);
+    setenv("CREASE_SOURCE", dirname(build), 0);
+    free(path);
+    char *search = crease_format("%s/src:%s", getenv("CREASE_BUILD"), getenv("PATH"));
+    setenv("PATH", search, 1);
+    flint_free(search);
+}
+
+int main(int argc, char **argv)
+{
+    (void)argc;
+    find_trees(argv[0]);
+    char scratch[] = "/tmp/crease-test-XXXXXX";
+    if (!mkdtemp(scratch) || chdir(scratch) != 0)
+        return EXIT_FAILURE;
+
+    Suite *suite = suite_create(basename(argv[0]));
+    TCase *tests = tcase_create("all");
+    tcase_set_timeout(tests, 600);
+    tcase_add_checked_fixture(tests, enter_scratch_folder, flint_cleanup);
+    test_suite(tests);
+    suite_add_tcase(suite, tests);
+    SRunner *runner = srunner_create(suite);
+    srunner_run_all(runner, CK_ENV);
+    bool passed = srunner_ntests_failed(runner) == 0 && srunner_ntests_run(runner) > 0;
+    srunner_free(runner);
+    nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}
