@@ -1,1 +1,2 @@
 # Tables and figures.
+src_libcrease_la_SOURCES += src/report/escape.c src/report/escape.h
