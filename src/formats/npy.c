@@ -1,0 +1,129 @@
+/* The header is a Python literal: {'descr': '<f4', 'fortran_order': False, 'shape': (6, 2), } */
+#include "formats/npy.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+
+static const char magic[] = "\x93NUMPY";
+
+bool crease_is_npy(const unsigned char *bytes, size_t size)
+{
+    return size >= strlen(magic) && memcmp(bytes, magic, strlen(magic)) == 0;
+}
+
+static bool accept(const char **at, const char *token)
+{
+    while (isspace((unsigned char)**at))
+        ++*at;
+    if (strncmp(*at, token, strlen(token)) != 0)
+        return false;
+    *at += strlen(token);
+    return true;
+}
+
+static bool accept_string(char text[32], const char **at)
+{
+    if (!accept(at, "'") && !accept(at, "\""))
+        return false;
+    const char *end = strchr(*at, (*at)[-1]);
+    if (!end || end - *at >= 32)
+        return false;
+    sprintf(text, "%.*s", (int)(end - *at), *at);
+    *at = end + 1;
+    return true;
+}
+
+static crease_status malformed(crease_error *err)
+{
+    return crease_fail(err, CREASE_EINPUT, "the .npy header is malformed");
+}
+
+static crease_status parse_type(crease_array *array, const char **at, crease_error *err)
+{
+    char code[32];
+    if (accept(at, "["))
+        return crease_fail(err, CREASE_EUNSUPPORTED,
+                           "the array holds records; save a plain array of numbers");
+    if (!accept_string(code, at) || strlen(code) < 2)
+        return malformed(err);
+    if (code[1] == 'O')
+        return crease_fail(err, CREASE_EUNSUPPORTED,
+                           "the array holds pickled objects; save plain arrays of numbers");
+    char *end = NULL;
+    size_t size = strtoul(code + 2, &end, 10);
+    if (*end || !strchr(size == 1 ? "<>|" : "<>", code[0]) ||
+        !crease_dtype_of_kind(&array->dtype, code[1], size))
+        return crease_fail(err, CREASE_EUNSUPPORTED, "elements of type %s are not supported", code);
+    array->big_endian = code[0] == '>';
+    return CREASE_OK;
+}
+
+static crease_status parse_shape(crease_array *array, const char **at, crease_error *err)
+{
+    if (!accept(at, "("))
+        return malformed(err);
+    for (bool more = true; !accept(at, ")"); more = accept(at, ",")) {
+        if (!more || !isdigit((unsigned char)**at))
+            return malformed(err);
+        char *end = NULL;
+        crease_status status = crease_array_push_axis(array, strtol(*at, &end, 10), err);
+        if (status != CREASE_OK)
+            return status;
+        *at = end + (*end == 'L'); /* as Python 2 wrote long integers */
+    }
+    return CREASE_OK;
+}
+
+static crease_status parse_header(crease_array *array, bool *fortran_order, const char *at,
+                                  crease_error *err)
+{
+    int types = 0, shapes = 0, orders = 0;
+    if (!accept(&at, "{"))
+        return malformed(err);
+    for (bool more = true; !accept(&at, "}"); more = accept(&at, ",")) {
+        char key[32];
+        crease_status status = CREASE_OK;
+        if (!more || !accept_string(key, &at) || !accept(&at, ":"))
+            return malformed(err);
+        if (strcmp(key, "descr") == 0 && types++ == 0)
+            status = parse_type(array, &at, err);
+        else if (strcmp(key, "shape") == 0 && shapes++ == 0)
+            status = parse_shape(array, &at, err);
+        else if (strcmp(key, "fortran_order") != 0 || orders++ > 0)
+            status = malformed(err);
+        else if (accept(&at, "True"))
+            *fortran_order = true;
+        else if (!accept(&at, "False"))
+            return malformed(err);
+        if (status != CREASE_OK)
+            return status;
+    }
+    return types && shapes && orders ? CREASE_OK : malformed(err);
+}
+
+crease_status crease_npy_parse(crease_array *array, const unsigned char *bytes, size_t size,
+                               crease_error *err)
+{
+    if (!crease_is_npy(bytes, size))
+        return crease_fail(err, CREASE_EINPUT, "not a .npy array");
+    if (size >= 8 && (bytes[6] < 1 || bytes[6] > 3))
+        return crease_fail(err, CREASE_EUNSUPPORTED, "version %d of .npy is not known", bytes[6]);
+    size_t start = size >= 8 && bytes[6] == 1 ? 10 : 12;
+    size_t length = size < start ? 0 : crease_load_bits(bytes + 8, start - 8, false);
+    if (size < start || length > size - start)
+        return crease_fail(err, CREASE_EINPUT, "the .npy header is cut short");
+
+    char *header = memcpy(crease_alloc((slong)length + 1, 1), bytes + start, length);
+    bool fortran_order = false;
+    *array = crease_array_scalar(CREASE_F64);
+    crease_status status = parse_header(array, &fortran_order, header, err);
+    flint_free(header);
+    if (status != CREASE_OK)
+        return status;
+    start += length;
+    return crease_array_attach(array, bytes + start, size - start, fortran_order, err);
+}
