@@ -2,8 +2,10 @@
 #ifndef CREASE_CREASE_H
 #define CREASE_CREASE_H
 
+#include <crease/bounds.h>
 #include <crease/box.h>
 #include <crease/engine.h>
+#include <crease/graph.h>
 #include <crease/net.h>
 #include <crease/number.h>
 #include <crease/read.h>
