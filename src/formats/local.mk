@@ -5,3 +5,4 @@ src_libcrease_la_SOURCES += src/formats/read.c \
 	src/formats/npy.c src/formats/npy.h \
 	src/formats/tensors/readers.h src/formats/tensors/safetensors.c \
 	src/formats/tensors/state.c src/formats/tensors/state.h
+EXTRA_DIST += tests/fuzz

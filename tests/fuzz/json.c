@@ -1,0 +1,18 @@
+/* crease's own format. */
+// Seeds: tests/fixtures/networks/*.json tests/fixtures/tensors/*.json
+#include "fuzz/fuzz.h"
+
+#include "formats/native.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    crease_source source = fuzz_source(data, size, "model.json");
+    crease_net net;
+    crease_net_init(&net, 0);
+    crease_error err;
+    if (crease_read_native(&net, &source, &err) == CREASE_OK)
+        fuzz_use_net(&net);
+    crease_net_clear(&net);
+    crease_source_clear(&source);
+    return 0;
+}

@@ -1,0 +1,79 @@
+#!/bin/sh
+# Builds the fuzz targets with clang, libFuzzer, ASan and UBSan, and runs each from its seeds.
+#
+#   tests/fuzz/run.sh [-t SECONDS] [NAME...]
+#
+# Without -t, each target makes RUNS (default 3000) runs from a fixed random seed, as in CI. With
+# -t, each runs that long and keeps its corpus. The instrumented library, the logs and any input
+# that fails are left in FUZZ_DIR (default build/fuzz). MAKEFLAGS applies to the build.
+#
+# A target is a file tests/fuzz/NAME.c that defines LLVMFuzzerTestOneInput. These lines in it
+# hold shell patterns, relative to the top of the tree:
+#
+#   // Seeds: tests/fixtures/tensors/*.pt     the files to start from
+#   // Sources: src/checker/parse.c           optional: more to compile, beside the library
+set -eu
+
+cd "$(dirname "$0")/../.."
+top=$PWD
+seconds=
+if [ "${1-}" = -t ]; then
+    seconds=$2
+    shift 2
+fi
+if [ $# -eq 0 ]; then
+    for source in tests/fuzz/*.c; do
+        set -- "$@" "$(basename "$source" .c)"
+    done
+fi
+
+cc=${FUZZ_CC:-clang}
+flags="-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all"
+dir=${FUZZ_DIR:-build/fuzz}
+mkdir -p "$dir"
+dir=$(cd "$dir" && pwd)
+
+[ -f configure ] || autoreconf -i
+[ -f "$dir/Makefile" ] || (cd "$dir" && "$top/configure" -q --disable-shared --without-mpi \
+    --without-cairo CC="$cc" CFLAGS="$flags -fsanitize=fuzzer-no-link")
+variable() {
+    echo "print-variable: ; @echo \$($1)" | make -s -C "$dir" -f Makefile -f - print-variable
+}
+make -s -C "$dir" Makefile config.h
+# shellcheck disable=SC2046
+make -s -C "$dir" $(variable BUILT_SOURCES) src/libcrease.la
+includes=$(variable AM_CPPFLAGS)
+libraries=$(variable DEPENDENCY_LIBS)
+
+patterns() {
+    sed -n "s|^// $1: ||p" "tests/fuzz/$name.c"
+}
+
+failed=0
+for name; do
+    # shellcheck disable=SC2046,SC2086
+    $cc -std=c11 -pthread $flags -fsanitize=fuzzer $includes -I"$dir" -I"$dir/src" \
+        "tests/fuzz/$name.c" $(patterns Sources) "$dir/src/.libs/libcrease.a" $libraries \
+        -o "$dir/fuzz-$name"
+
+    if [ -n "$seconds" ]; then
+        corpus=$dir/corpus-$name length=-max_total_time=$seconds
+    else
+        corpus=$dir/seeds-$name length="-seed=1 -runs=${RUNS:-3000}"
+        rm -rf "$corpus"
+    fi
+    mkdir -p "$corpus"
+    # shellcheck disable=SC2046
+    cp -f $(patterns Seeds) "$corpus"
+
+    # shellcheck disable=SC2086
+    if "$dir/fuzz-$name" $length -timeout=60 -rss_limit_mb=2048 -artifact_prefix="$dir/$name-" \
+        "$corpus" >"$dir/$name.log" 2>&1; then
+        echo "$name: $(grep '^Done' "$dir/$name.log")"
+    else
+        tail -n 60 "$dir/$name.log"
+        echo "$name: FAILED"
+        failed=1
+    fi
+done
+exit $failed
