@@ -4,6 +4,7 @@
 
 #include <crease/bounds.h>
 #include <crease/box.h>
+#include <crease/certify.h>
 #include <crease/engine.h>
 #include <crease/graph.h>
 #include <crease/net.h>

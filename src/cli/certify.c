@@ -1,0 +1,121 @@
+#include "cli/cli.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <crease/certify.h>
+
+#include "base/fail.h"
+#include "base/file.h"
+
+static bool is_file(const char *path, const struct stat *file)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && about.st_dev == file->st_dev && about.st_ino == file->st_ino;
+}
+
+static bool is_standard_output(const char *path)
+{
+    struct stat output;
+    return !path || strcmp(path, "-") == 0 ||
+           (fstat(STDOUT_FILENO, &output) == 0 && is_file(path, &output) &&
+            !S_ISCHR(output.st_mode));
+}
+
+/* path is NULL for standard output. */
+static int write_certificate(crease_counts *counts, const cli_args *args, const cli_model *model,
+                             slong min_dim, const char *path)
+{
+    crease_sink sink = {0};
+    crease_error err;
+    if (path && cli_check(crease_sink_open(&sink, path, &err), &err) != CLI_DONE)
+        return CLI_BAD;
+    crease_status status = crease_certify(counts, path ? sink.stream : stdout, &model->net,
+                                          model->box, min_dim, &args->run, &err);
+    if (status == CREASE_EIO && path)
+        crease_error_locate(&err, "%s", path);
+    else if (status != CREASE_OK && status != CREASE_EIO)
+        crease_error_locate(&err, "%s", args->operands[0]);
+    if (status == CREASE_OK && path)
+        status = crease_sink_commit(&sink, &err);
+    crease_sink_discard(&sink);
+    if (status == CREASE_ESTOPPED)
+        cli_message("stopped; %s",
+                    path ? "no certificate was written" : "the certificate is incomplete");
+    return cli_check(status, &err);
+}
+
+static void report(const cli_args *args, const crease_counts *counts, const crease_net *net,
+                   long min_dim)
+{
+    char fingerprint[65];
+    crease_net_fingerprint(fingerprint, net);
+    if (args->json) {
+        json_t *json = cli_counts_json(counts, net);
+        json_object_set_new(json, "min_dim", json_integer(min_dim));
+        json_object_set_new(json, "fingerprint", json_string(fingerprint));
+        cli_print_json(args, json, net);
+    } else if (counts->complete) {
+        cli_print_counts(args, counts, net);
+        cli_print_line(args, "certified", "the cells of dimension %ld or more", min_dim);
+        cli_print_line(args, "fingerprint", "%s", fingerprint);
+    }
+}
+
+static int certify(const cli_args *args, const cli_model *model, const char *path)
+{
+    long min_dim = model->net.dim - 1;
+    if (cli_integer(&min_dim, args, "min-dim", 0, model->net.dim) != CLI_DONE)
+        return CLI_BAD;
+    crease_counts counts;
+    crease_counts_init(&counts);
+    int status = write_certificate(&counts, args, model, min_dim, path);
+    cli_args reporting = *args;
+    reporting.out = path ? stdout : stderr;
+    if (status != CLI_BAD && path)
+        report(args, &counts, &model->net, min_dim);
+    else if (status != CLI_BAD)
+        cli_print_notes(&reporting, &model->net);
+    crease_counts_clear(&counts);
+    return status;
+}
+
+static int run(const cli_args *args)
+{
+    const char *path = cli_value(args, "output");
+    struct stat model_file;
+    if (!path && isatty(STDOUT_FILENO))
+        return cli_fail("name a file for the certificate with -o, or pipe it into crease-check -");
+    if (is_standard_output(path))
+        path = NULL;
+    if (!path && args->json)
+        return cli_fail("--json needs -o FILE, since the certificate takes standard output");
+    if (path && stat(args->operands[0], &model_file) == 0 && is_file(path, &model_file))
+        return cli_fail("%s: the certificate would replace the model", path);
+    cli_model model;
+    int status = cli_model_load(&model, args, args->operands[0]);
+    if (status == CLI_DONE)
+        status = certify(args, &model, path);
+    cli_model_clear(&model);
+    return status;
+}
+
+static const cli_option options[] = {
+    {"output", "FILE", "Where the certificate goes (default, or -: standard output)"},
+    {"min-dim", "K", "Prove the cells of dimension K or more (default: d-1; 0 for all)"},
+    {0}};
+
+const cli_command cli_command_certify = {
+    .name = "certify",
+    .operands = "MODEL",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Write a proof of the counts, for crease-check",
+    .description = "Writes a certificate: one file that holds the exact network, the domain and a "
+                   "proof of the number of regions and of facets, and so of the average degree. "
+                   "crease-check verifies it without trusting crease. Unless the certificate goes "
+                   "to standard output, the report of count is printed too.",
+    .options = options,
+    .common = CLI_MODEL | CLI_JSON | CLI_THREADS,
+    .run = run};
