@@ -8,7 +8,7 @@
 typedef struct {
     slong dim, layers;
     const slong *widths;
-} crease_shape;
+} crease_architecture;
 
 /* One layer of `width` neurons in general position on R^dim, which no single layer exceeds: its
  * regions, its cells of dimension k <= dim, and its average degree. Time: O(min(dim, width))
@@ -18,20 +18,20 @@ void crease_shallow_cells(fmpz_t cells, slong dim, slong width, slong k);
 void crease_shallow_average_degree(fmpq_t average, slong dim, slong width);
 
 /* The number of weights and biases, with `outputs` affine outputs. */
-void crease_shape_parameters(fmpz_t parameters, const crease_shape *shape, slong outputs);
+void crease_parameter_count(fmpz_t parameters, const crease_architecture *shape, slong outputs);
 
 /* Upper bounds on the regions, by Montufar (2017) and by Serra, Tjandraatmadja and Ramalingam
  * (2018). The second is never larger. Neither covers skips or non-zero slopes. Time:
  * O(min(dim, width)) operations on big integers for each layer. */
-void crease_bound_montufar_2017(fmpz_t regions, const crease_shape *shape);
-void crease_bound_serra_2018(fmpz_t regions, const crease_shape *shape);
+void crease_bound_montufar_2017(fmpz_t regions, const crease_architecture *shape);
+void crease_bound_serra_2018(fmpz_t regions, const crease_architecture *shape);
 
 /* A number of regions that some network of the shape reaches, by Montufar, Pascanu, Cho and
  * Bengio (2014). Returns false, changing nothing, if a layer before the last is narrower than the
  * input, which the construction needs. */
-bool crease_bound_montufar_2014(fmpz_t regions, const crease_shape *shape);
+bool crease_bound_montufar_2014(fmpz_t regions, const crease_architecture *shape);
 
 /* The product of (width + 1) over the layers, less 1: the bound on the graph's diameter. */
-void crease_bound_diameter(fmpz_t diameter, const crease_shape *shape);
+void crease_bound_diameter(fmpz_t diameter, const crease_architecture *shape);
 
 #endif

@@ -44,7 +44,7 @@ void crease_shallow_average_degree(fmpq_t average, slong dim, slong width)
     fmpq_canonicalise(average);
 }
 
-void crease_shape_parameters(fmpz_t parameters, const crease_shape *shape, slong outputs)
+void crease_parameter_count(fmpz_t parameters, const crease_architecture *shape, slong outputs)
 {
     fmpz_t per_neuron;
     fmpz_init_set_si(per_neuron, shape->dim + 1);
@@ -59,7 +59,7 @@ void crease_shape_parameters(fmpz_t parameters, const crease_shape *shape, slong
 
 /* Each layer cuts each region as an arrangement, in no more dimensions than the narrowest layer
  * before it. */
-void crease_bound_montufar_2017(fmpz_t regions, const crease_shape *shape)
+void crease_bound_montufar_2017(fmpz_t regions, const crease_architecture *shape)
 {
     fmpz_t factor;
     fmpz_init(factor);
@@ -99,7 +99,7 @@ static fmpz *serra_layer(const fmpz *by_rank, slong top, slong width)
     return next;
 }
 
-void crease_bound_serra_2018(fmpz_t regions, const crease_shape *shape)
+void crease_bound_serra_2018(fmpz_t regions, const crease_architecture *shape)
 {
     slong top = shape->layers ? FLINT_MIN(shape->dim, shape->widths[0]) : 0;
     fmpz *by_rank = crease_integers_new(top + 1);
@@ -116,7 +116,7 @@ void crease_bound_serra_2018(fmpz_t regions, const crease_shape *shape)
 }
 
 /* Each layer but the last folds every coordinate floor(width / dim) times. */
-bool crease_bound_montufar_2014(fmpz_t regions, const crease_shape *shape)
+bool crease_bound_montufar_2014(fmpz_t regions, const crease_architecture *shape)
 {
     for (slong l = 0; l + 1 < shape->layers; l++)
         if (shape->widths[l] < shape->dim)
@@ -133,7 +133,7 @@ bool crease_bound_montufar_2014(fmpz_t regions, const crease_shape *shape)
     return true;
 }
 
-void crease_bound_diameter(fmpz_t diameter, const crease_shape *shape)
+void crease_bound_diameter(fmpz_t diameter, const crease_architecture *shape)
 {
     fmpz_one(diameter);
     for (slong l = 0; l < shape->layers; l++)
