@@ -60,9 +60,8 @@ static slong heap_bytes(slong *most_bits, const fmpq_t number)
     return bits > FLINT_BITS - 2 ? 2 * (BIG_INTEGER_BYTES + bits / 8) : 0;
 }
 
-/* Pays for an entry that took `steps` multiplications; those of long numbers count for more. */
-static crease_status pay(crease_builder *builder, const crease_form *entry, slong steps,
-                         crease_error *err)
+crease_status crease_entry_pay(crease_builder *builder, const crease_form *entry, slong steps,
+                               crease_error *err)
 {
     slong bits = 0, bytes = heap_bytes(&bits, entry->bias);
     if (entry->capacity > 0)
@@ -75,11 +74,19 @@ static crease_status pay(crease_builder *builder, const crease_form *entry, slon
     return crease_builder_spend(builder, bytes, steps * (bits / FLINT_BITS), err);
 }
 
+bool crease_entry_equal(const crease_form *a, const crease_form *b)
+{
+    bool equal = a->length == b->length && fmpq_equal(a->bias, b->bias);
+    for (slong k = 0; equal && k < a->length; k++)
+        equal = a->signal[k] == b->signal[k] && fmpq_equal(a->weight + k, b->weight + k);
+    return equal;
+}
+
 crease_status crease_entry_copy(crease_form *entry, crease_builder *builder,
                                 const crease_form *from, crease_error *err)
 {
     crease_form_set(entry, from);
-    return pay(builder, entry, 0, err);
+    return crease_entry_pay(builder, entry, 0, err);
 }
 
 crease_status crease_entry_combine(crease_form *entry, crease_builder *builder, crease_form *row,
@@ -91,7 +98,7 @@ crease_status crease_entry_combine(crease_form *entry, crease_builder *builder, 
     crease_status status = crease_builder_spend(builder, 0, steps, err);
     if (status == CREASE_OK) {
         crease_form_substitute(entry, row, values);
-        status = pay(builder, entry, steps, err);
+        status = crease_entry_pay(builder, entry, steps, err);
     }
     while (row->length > 0)
         fmpq_clear(row->weight + --row->length);
@@ -111,7 +118,7 @@ crease_status crease_lower_constant(crease_value *result, crease_builder *builde
     made.at = crease_forms_new(made.size);
     for (slong i = 0; entries && status == CREASE_OK && i < made.size; i++) {
         fmpq_set(made.at[i].bias, entries + i);
-        status = pay(builder, made.at + i, 0, err);
+        status = crease_entry_pay(builder, made.at + i, 0, err);
     }
     return crease_value_deliver(result, &made, status);
 }
@@ -125,7 +132,7 @@ crease_status crease_lower_signals(crease_value *result, crease_builder *builder
     made.variable = true;
     for (slong i = 0; status == CREASE_OK && i < made.size; i++) {
         crease_form_push(made.at + i, first + i, &one);
-        status = pay(builder, made.at + i, 0, err);
+        status = crease_entry_pay(builder, made.at + i, 0, err);
     }
     return crease_value_deliver(result, &made, status);
 }

@@ -40,16 +40,14 @@ crease_status crease_lower_slopes(crease_value *result, crease_builder *builder,
                                   const crease_value *x, const crease_value *slopes,
                                   const char *origin, crease_error *err)
 {
-    crease_dims both;
     if (slopes->variable)
         return crease_fail(err, CREASE_EUNSUPPORTED, "the slope depends on the input");
-    if (crease_dims_broadcast(&both, x->dims, slopes->dims, NULL) != CREASE_OK ||
-        !crease_dims_equal(both, x->dims))
+    if (!crease_dims_spreads(slopes->dims, x->dims))
         return crease_fail(err, CREASE_ESHAPE, "slopes of shape %s do not fit %s",
                            crease_dims_show(slopes->dims).text, crease_dims_show(x->dims).text);
     fmpq *borrowed = crease_alloc(x->size, sizeof(fmpq));
     for (slong i = 0; i < x->size; i++)
-        borrowed[i] = *slopes->at[crease_dims_source(slopes->dims, both, i)].bias;
+        borrowed[i] = *slopes->at[crease_dims_source(slopes->dims, x->dims, i)].bias;
     crease_status status = x->variable ? add_neurons(result, builder, x, borrowed, origin, err)
                                        : bend_constant(result, builder, x, borrowed, err);
     flint_free(borrowed);

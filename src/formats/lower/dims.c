@@ -62,6 +62,12 @@ crease_status crease_dims_broadcast(crease_dims *result, crease_dims a, crease_d
     return CREASE_OK;
 }
 
+bool crease_dims_spreads(crease_dims from, crease_dims to)
+{
+    crease_dims both;
+    return crease_dims_broadcast(&both, from, to, NULL) == CREASE_OK && crease_dims_equal(both, to);
+}
+
 slong crease_dims_source(crease_dims from, crease_dims to, slong index)
 {
     slong source = 0, stride = 1;

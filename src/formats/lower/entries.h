@@ -23,6 +23,9 @@ bool crease_dims_equal(crease_dims a, crease_dims b);
 crease_status crease_dims_broadcast(crease_dims *result, crease_dims a, crease_dims b,
                                     crease_error *err);
 
+/* Whether broadcasting `from` with `to` gives `to`. */
+bool crease_dims_spreads(crease_dims from, crease_dims to);
+
 /* The entry of a tensor of dims `from` that broadcasting to `to` puts at `index`. */
 slong crease_dims_source(crease_dims from, crease_dims to, slong index);
 
@@ -34,6 +37,12 @@ crease_status crease_builder_spend(crease_builder *builder, slong bytes, slong s
 /* Ends an operation: moves `made` into result if status is CREASE_OK, else clears it. Returns
  * status. */
 crease_status crease_value_deliver(crease_value *result, crease_value *made, crease_status status);
+
+/* Pays for an entry that took `steps` multiplications; those of long numbers count for more. */
+crease_status crease_entry_pay(crease_builder *builder, const crease_form *entry, slong steps,
+                               crease_error *err);
+
+bool crease_entry_equal(const crease_form *a, const crease_form *b);
 
 crease_status crease_entry_copy(crease_form *entry, crease_builder *builder,
                                 const crease_form *from, crease_error *err);

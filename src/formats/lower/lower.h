@@ -56,6 +56,10 @@ crease_status crease_lower_constant(crease_value *result, crease_builder *builde
 crease_status crease_lower_finish(crease_net *net, crease_builder *builder, const crease_value *x,
                                   const char *origin, crease_error *err);
 
+/* batch.c: if net is `samples` copies of one network, each on its own run of the inputs, of every
+ * layer and of the outputs, replaces it by one copy and returns true. */
+bool crease_lower_unbatch(crease_net *net, slong samples);
+
 /* layout.c */
 
 /* The same entries under dims of the same size. */

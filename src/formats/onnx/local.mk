@@ -1,5 +1,23 @@
-# ONNX and the verification formats.
+# ONNX, the builder that it lowers to, and the verification formats.
 src_libcrease_la_SOURCES += src/formats/lower/lower.h src/formats/lower/entries.h \
-	src/formats/lower/arithmetic.c src/formats/lower/builder.c src/formats/lower/creases.c \
-	src/formats/lower/dims.c src/formats/lower/layout.c src/formats/lower/product.c \
-	src/formats/lower/window.c
+	src/formats/lower/arithmetic.c src/formats/lower/batch.c src/formats/lower/builder.c \
+	src/formats/lower/creases.c src/formats/lower/dims.c src/formats/lower/layout.c \
+	src/formats/lower/product.c src/formats/lower/window.c
+
+ONNX_READER = src/formats/onnx/external.c src/formats/onnx/model.c src/formats/onnx/op_affine.c \
+	src/formats/onnx/op_constant.c src/formats/onnx/op_crease.c src/formats/onnx/op_index.c \
+	src/formats/onnx/op_shape.c src/formats/onnx/op_window.c src/formats/onnx/operands.c \
+	src/formats/onnx/ports.c src/formats/onnx/step.c src/formats/onnx/tail.c \
+	src/formats/onnx/tensor.c src/formats/onnx/wiring.c
+src_libcrease_la_SOURCES += src/formats/onnx/onnx.h src/formats/onnx/reader.h $(ONNX_READER)
+
+ONNX_SCHEMA = src/formats/onnx/schema.pb-c.c src/formats/onnx/schema.pb-c.h
+EXTRA_DIST += src/formats/onnx/schema.proto
+nodist_src_libcrease_la_SOURCES += $(ONNX_SCHEMA)
+BUILT_SOURCES += $(ONNX_SCHEMA)
+CLEANFILES += $(ONNX_SCHEMA)
+$(ONNX_READER:.c=.lo): src/formats/onnx/schema.pb-c.h
+src/formats/onnx/schema.pb-c.h: src/formats/onnx/schema.pb-c.c ;
+src/formats/onnx/schema.pb-c.c: src/formats/onnx/schema.proto
+	$(AM_V_GEN)$(MKDIR_P) src && \
+	$(PROTOC_C) -I$(srcdir)/src --c_out=src $(srcdir)/src/formats/onnx/schema.proto

@@ -1,0 +1,143 @@
+/* From the bytes of an ONNX file to the exact network. */
+#include "formats/onnx/reader.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Two bytes of a file can ask protobuf-c for hundreds, so it draws on an allowance. */
+typedef struct {
+    size_t left;
+    bool exhausted;
+} allowance;
+
+static void *allocate(void *context, size_t size)
+{
+    enum { OVERHEAD = 32 };
+    allowance *room = context;
+    if (room->left < OVERHEAD || size > room->left - OVERHEAD) {
+        room->exhausted = true;
+        return NULL;
+    }
+    room->left -= size + OVERHEAD;
+    return malloc(size + 1);
+}
+
+static void release(void *context, void *block)
+{
+    (void)context;
+    free(block);
+}
+
+static crease_status read_opsets(onnx_model *model, const CreaseOnnx__Model *file,
+                                 crease_error *err)
+{
+    for (size_t i = 0; i < file->n_opset; i++) {
+        const CreaseOnnx__Opset *opset = file->opset[i];
+        model->imports_ml |= strcmp(opset->domain, ONNX_ML_DOMAIN) == 0;
+        if (!*opset->domain || strcmp(opset->domain, "ai.onnx") == 0)
+            model->opset = FLINT_MAX(model->opset, opset->version);
+    }
+    if (!file->graph || model->opset == 0)
+        return crease_fail(err, CREASE_EINPUT, "cut short, or not ONNX: it has no %s",
+                           file->graph ? "opset" : "graph");
+    if (model->opset < CREASE_ONNX_FIRST_OPSET || model->opset > CREASE_ONNX_LAST_OPSET)
+        return crease_fail(err, CREASE_EUNSUPPORTED,
+                           "it uses ONNX opset %" PRId64 "; export it with one from %d to %d",
+                           model->opset, CREASE_ONNX_FIRST_OPSET, CREASE_ONNX_LAST_OPSET);
+    return CREASE_OK;
+}
+
+/* Lowers the whole graph. If `batch` is not NULL, it receives the size of the batch that the inputs
+ * may be, and the network is laid out sample by sample. */
+static crease_status lower_graph(crease_net *net, slong *batch, const onnx_model *model,
+                                 slong thrift, crease_error *err)
+{
+    onnx_reader reader = {.model = model};
+    crease_builder_init(&reader.builder);
+    reader.builder.bytes_left /= thrift;
+    reader.builder.steps_left /= thrift;
+
+    crease_status status = crease_onnx_wiring_init(&reader.wiring, model->graph, err);
+    if (status == CREASE_OK && batch)
+        *batch = reader.builder.samples = crease_onnx_batch_size(&reader);
+    if (status == CREASE_OK)
+        status = crease_onnx_lower_inputs(&reader, err);
+    for (slong k = 0; status == CREASE_OK && k < reader.wiring.needed; k++)
+        status = crease_onnx_lower_node(&reader, reader.wiring.order[k], err);
+    slong unused = (slong)model->graph->n_node - reader.wiring.needed;
+    if (status == CREASE_OK && unused > 0)
+        crease_net_note(&reader.builder.net, CREASE_NOTE_DROPPED,
+                        "%ld node%s on which no output depends", unused, unused == 1 ? "" : "s");
+    if (status == CREASE_OK)
+        status = crease_onnx_lower_outputs(net, &reader, err);
+    crease_onnx_wiring_clear(&reader.wiring);
+    crease_builder_clear(&reader.builder);
+    return status;
+}
+
+/* A model exported from an example batch has that batch's size fixed in its inputs. Whether the
+ * first axis is a batch is decided by lowering all of it, since constants may mention its size. */
+static crease_status lower_model(crease_net *net, const onnx_model *model, slong thrift,
+                                 crease_error *err)
+{
+    slong batch = 1;
+    crease_status status = lower_graph(net, &batch, model, thrift, err);
+    if (batch == 1)
+        return status;
+    if (status == CREASE_ELIMIT)
+        return crease_fail_at(err, status, "with a fixed batch of %ld (export a batch of 1)",
+                              batch);
+    if (status != CREASE_OK)
+        return status;
+    if (crease_lower_unbatch(net, batch)) {
+        crease_net_note(net, CREASE_NOTE_ASSUMED,
+                        "the input's first axis is a batch, as its %ld rows are treated alike and "
+                        "apart; the network is that of one row",
+                        batch);
+        return CREASE_OK;
+    }
+    status = lower_graph(net, NULL, model, thrift, err);
+    crease_net_note(net, CREASE_NOTE_ASSUMED,
+                    "the input's first axis is no batch; the entries of all %ld rows are inputs",
+                    batch);
+    return status;
+}
+
+static crease_status read_model(crease_net *net, const CreaseOnnx__Model *file, const char *path,
+                                slong thrift, crease_error *err)
+{
+    onnx_model model = {.graph = file->graph, .path = path};
+    crease_net made;
+    crease_net_init(&made, 0);
+    crease_status status = read_opsets(&model, file, err);
+    if (status == CREASE_OK)
+        status = lower_model(&made, &model, thrift, err);
+    if (status == CREASE_OK)
+        crease_net_swap(net, &made);
+    crease_net_clear(&made);
+    return status;
+}
+
+crease_status crease_read_onnx_thrifty(crease_net *net, const crease_source *source, slong thrift,
+                                       crease_error *err)
+{
+    allowance room = {.left = CREASE_ONNX_MAX_DECODED_BYTES};
+    ProtobufCAllocator allocator = {allocate, release, &room};
+    CreaseOnnx__Model *file = crease_onnx__model__unpack(&allocator, source->size, source->bytes);
+    if (!file && room.exhausted)
+        return crease_fail(err, CREASE_ELIMIT, "decoding it is past the limit of %zu MiB",
+                           CREASE_ONNX_MAX_DECODED_BYTES >> 20);
+    if (!file)
+        return crease_fail(err, CREASE_EINPUT,
+                           "cut short, damaged or not ONNX: its %zu bytes do not decode",
+                           source->size);
+    crease_status status = read_model(net, file, source->path, thrift, err);
+    crease_onnx__model__free_unpacked(file, &allocator);
+    return status;
+}
+
+crease_status crease_read_onnx(crease_net *net, const crease_source *source, crease_error *err)
+{
+    return crease_read_onnx_thrifty(net, source, 1, err);
+}
