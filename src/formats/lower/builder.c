@@ -53,21 +53,30 @@ crease_status crease_value_deliver(crease_value *result, crease_value *made, cre
     return status;
 }
 
-static slong heap_bytes(slong *most_bits, const fmpq_t number)
+static slong longer_part(const fmpq_t number)
 {
-    slong bits = (slong)FLINT_MAX(fmpz_bits(fmpq_numref(number)), fmpz_bits(fmpq_denref(number)));
-    *most_bits = FLINT_MAX(*most_bits, bits);
-    return bits > FLINT_BITS - 2 ? 2 * (BIG_INTEGER_BYTES + bits / 8) : 0;
+    return (slong)FLINT_MAX(fmpz_bits(fmpq_numref(number)), fmpz_bits(fmpq_denref(number)));
+}
+
+slong crease_number_bytes(const fmpq_t number)
+{
+    slong bits = longer_part(number);
+    return (slong)sizeof(fmpq) + (bits > FLINT_BITS - 2 ? 2 * (BIG_INTEGER_BYTES + bits / 8) : 0);
 }
 
 crease_status crease_entry_pay(crease_builder *builder, const crease_form *entry, slong steps,
                                crease_error *err)
 {
-    slong bits = 0, bytes = heap_bytes(&bits, entry->bias);
+    /* The entry itself, with room for its bias, was paid for with its tensor. */
+    slong bits = longer_part(entry->bias);
+    slong bytes = crease_number_bytes(entry->bias) - (slong)sizeof(fmpq);
     if (entry->capacity > 0)
-        bytes += BLOCK_BYTES + entry->capacity * (slong)(sizeof(slong) + sizeof(fmpq));
-    for (slong k = 0; k < entry->length; k++)
-        bytes += heap_bytes(&bits, entry->weight + k);
+        bytes += BLOCK_BYTES + entry->capacity * (slong)sizeof(slong) +
+                 (entry->capacity - entry->length) * (slong)sizeof(fmpq);
+    for (slong k = 0; k < entry->length; k++) {
+        bytes += crease_number_bytes(entry->weight + k);
+        bits = FLINT_MAX(bits, longer_part(entry->weight + k));
+    }
     if (bits > CREASE_LOWER_MAX_BITS)
         return crease_fail(err, CREASE_ELIMIT, "a composed weight is past the limit of %ld bits",
                            CREASE_LOWER_MAX_BITS);

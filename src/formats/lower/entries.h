@@ -31,6 +31,9 @@ slong crease_dims_source(crease_dims from, crease_dims to, slong index);
 
 /* builder.c */
 
+/* At least the memory that the number takes. */
+slong crease_number_bytes(const fmpq_t number);
+
 crease_status crease_builder_spend(crease_builder *builder, slong bytes, slong steps,
                                    crease_error *err);
 
