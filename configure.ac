@@ -35,9 +35,13 @@ AC_DEFUN([CREASE_OPTIONAL], [
   AS_IF([test "$have_$2" = yes], [AC_DEFINE([HAVE_$1], [1], [Built with $4.])])
   AM_CONDITIONAL([HAVE_$1], [test "$have_$2" = yes])])
 CREASE_OPTIONAL([HDF5], [hdf5], [hdf5], [Keras files])
-CREASE_OPTIONAL([CAIRO], [cairo], [cairo], [figures])
+CREASE_OPTIONAL([CAIRO], [cairo], [cairo], [PDF and PNG figures])
 CREASE_OPTIONAL([MPI], [mpi], [ompi-c], [crease-mpi])
 CREASE_OPTIONAL([CHECK], [check], [check >= 0.13], [the tests])
+
+AS_CASE([$host_cpu], [x86_64],
+  [AC_DEFINE([HAVE_X86_KERNELS], [1], [The split engine has AVX2 and AVX-512 kernels.])])
+AM_CONDITIONAL([HAVE_X86_KERNELS], [test "$host_cpu" = x86_64])
 
 AC_CHECK_PROGS([COQC], [coqc])
 AC_CHECK_PROGS([OCAMLFIND], [ocamlfind])
@@ -49,4 +53,4 @@ AC_SUBST([WARNING_CFLAGS])
 
 AC_CONFIG_FILES([Makefile src/crease.pc])
 AC_OUTPUT
-AC_MSG_NOTICE([Keras files: $have_hdf5; figures: $have_cairo; crease-mpi: $have_mpi; tests: $have_check])
+AC_MSG_NOTICE([Keras files: $have_hdf5; PDF and PNG: $have_cairo; crease-mpi: $have_mpi; tests: $have_check])

@@ -31,6 +31,10 @@ typedef struct {
     const crease_run *run;
     crease_region_visitor visit;
     void *context; /* for visit */
+    /* A file in which the split engine keeps its progress, every checkpoint_seconds and when it
+     * ends, and from which it resumes if the file exists. Not for use with a visitor. */
+    const char *checkpoint;
+    double checkpoint_seconds;
 } crease_count_options;
 
 typedef struct {
@@ -51,7 +55,8 @@ void crease_counts_average_degree(fmpq_t average, const crease_counts *counts);
 
 /* Enumerates the regions of net and replaces counts. The result does not depend on the engine or
  * on the threads. Fails with CREASE_ESHAPE if the box has another dimension, with CREASE_ELIMIT
- * if the job is beyond the chosen engine, and with CREASE_ESTOPPED, leaving partial counts. */
+ * if the job is beyond the chosen engine, with CREASE_EINPUT or CREASE_EIO on a checkpoint
+ * that does not fit or cannot be written, and with CREASE_ESTOPPED, leaving partial counts. */
 crease_status crease_count(crease_counts *counts, const crease_net *net,
                            const crease_count_options *options, crease_error *err);
 

@@ -18,6 +18,24 @@ void *crease_reserve(void *items, slong *capacity, slong needed, size_t size)
     return bytes;
 }
 
+enum { CACHE_LINE = 64 };
+
+/* The byte before the result holds its distance from the start of the allocation. */
+void *crease_alloc_aligned(size_t bytes)
+{
+    unsigned char *start = flint_malloc(bytes + 2 * (size_t)CACHE_LINE);
+    unsigned char *aligned = start + CACHE_LINE - (uintptr_t)start % CACHE_LINE;
+    aligned[-1] = (unsigned char)(aligned - start);
+    return aligned;
+}
+
+void crease_free_aligned(void *memory)
+{
+    unsigned char *aligned = memory;
+    if (aligned)
+        flint_free(aligned - aligned[-1]);
+}
+
 char *crease_vformat(const char *format, va_list arguments)
 {
     va_list again;

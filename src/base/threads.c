@@ -22,19 +22,35 @@ static void *run_worker(void *argument)
     return NULL;
 }
 
-void crease_in_parallel(int threads, void (*work)(void *context, int worker), void *context)
+bool crease_in_parallel_deep(int threads, size_t stack, void (*work)(void *context, int worker),
+                             void *context)
 {
+    const size_t ordinary_stack = (size_t)1 << 21;
+    const int on_caller = stack <= ordinary_stack;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    if (!on_caller)
+        pthread_attr_setstacksize(&attributes, stack + 2 * ordinary_stack);
     launch *launches = crease_alloc(threads, sizeof(launch));
-    int started = 1;
+    int started = on_caller;
     for (; started < threads; started++) {
-        launches[started] = (launch){.work = work, .context = context, .worker = started};
-        if (pthread_create(&launches[started].thread, NULL, run_worker, launches + started) != 0)
+        launch *next = launches + started;
+        *next = (launch){.work = work, .context = context, .worker = started};
+        if (pthread_create(&next->thread, &attributes, run_worker, next) != 0)
             break;
     }
-    work(context, 0);
-    for (int i = 1; i < started; i++)
+    if (on_caller)
+        work(context, 0);
+    for (int i = on_caller; i < started; i++)
         pthread_join(launches[i].thread, NULL);
     flint_free(launches);
+    pthread_attr_destroy(&attributes);
+    return started > 0;
+}
+
+void crease_in_parallel(int threads, void (*work)(void *context, int worker), void *context)
+{
+    crease_in_parallel_deep(threads, 0, work, context);
 }
 
 double crease_seconds(void)

@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-#include <nettle/base16.h>
-#include <nettle/sha2.h>
+#include "base/digest.h"
 
 static void hash_text(struct sha256_ctx *hash, const char *text)
 {
@@ -53,8 +52,5 @@ void crease_net_fingerprint(char hex[65], const crease_net *net)
     for (slong i = 0; i < net->outputs; i++)
         hash_form(&hash, net->out + i);
 
-    uint8_t digest[SHA256_DIGEST_SIZE];
-    sha256_digest(&hash, sizeof digest, digest);
-    base16_encode_update(hex, sizeof digest, digest);
-    hex[64] = 0;
+    crease_digest_finish(hex, &hash);
 }

@@ -19,6 +19,10 @@ static void enter_scratch_folder(void)
 {
     char folder[] = "test-XXXXXX";
     ck_assert(mkdtemp(folder) && chdir(folder) == 0);
+    char *cache = realpath("..", NULL), *own = crease_format("%s/cache-%s", cache, folder);
+    setenv("XDG_CACHE_HOME", own, 1);
+    free(cache);
+    flint_free(own);
     link_source(getenv("CREASE_SOURCE"), "data", "data");
     link_source(getenv("CREASE_SOURCE"), "tests/fixtures", "fixtures");
 }

@@ -1,0 +1,60 @@
+/* A count in progress: what has been counted, and the subtrees that remain. Threads, ranks and
+ * checkpoints all exchange work in this one form. */
+#ifndef CREASE_SPLIT_FRONTIER_H
+#define CREASE_SPLIT_FRONTIER_H
+
+#include <crease/engine.h>
+
+#include "split/plan.h"
+
+/* A path from the root; see worker.h. */
+typedef struct {
+    uint8_t *turns;
+    slong length;
+} split_task;
+
+typedef struct {
+    crease_counts counts;
+    split_task *tasks;
+    slong count, capacity;
+} split_frontier;
+
+/* A frontier starts with nothing counted and nothing to do. */
+void crease_frontier_init(split_frontier *frontier, const split_plan *plan);
+void crease_frontier_clear(split_frontier *frontier);
+
+/* Adds the whole of plan's job. */
+void crease_frontier_start(split_frontier *frontier, const split_plan *plan);
+
+/* Adds a task of `length` turns, all positive, and returns them to be filled in. */
+uint8_t *crease_frontier_add(split_frontier *frontier, slong length);
+
+/* Removes a shortest task, likely the largest. The caller frees its turns with flint_free. */
+split_task crease_frontier_take(split_frontier *frontier);
+
+/* Adds the counts and copies of the tasks of `from`. */
+void crease_frontier_merge(split_frontier *frontier, const split_frontier *from);
+
+/* The frontier as lines of text, which the caller frees with flint_free. */
+char *crease_frontier_text(const split_frontier *frontier);
+
+/* Adds what such a text holds. Returns false, with frontier unspecified, unless it fits plan. */
+bool crease_frontier_parse(split_frontier *frontier, const split_plan *plan, const char *text);
+
+/* estimate.c: a running estimate of the size of the whole job, from random paths. */
+typedef struct split_estimate split_estimate;
+split_estimate *crease_estimate_new(const split_plan *plan);
+void crease_estimate_free(split_estimate *estimate);
+
+/* Reports progress to run, if it listens. Samples more paths in a small share of the time. */
+void crease_estimate_report(split_estimate *estimate, const crease_run *run, double regions_done);
+
+/* pool.c: works on frontier with the threads, stop flag and visitor of options, until it is empty
+ * or `seconds` have passed; some work is done however few they are. estimate may be NULL. Fails
+ * with CREASE_ESTOPPED, after which a frontier without a visitor can still be resumed, or with
+ * CREASE_ELIMIT if a region has too many vertices. */
+crease_status crease_frontier_advance(split_frontier *frontier, const split_plan *plan,
+                                      const crease_count_options *options, split_estimate *estimate,
+                                      double seconds, crease_error *err);
+
+#endif

@@ -1,0 +1,141 @@
+/* Ball arithmetic: rows, their values at vertices, and new vertices, each with a proved radius.
+ *
+ * Let u = 2^-53 and epsilon = 2u. True vertices are scaled by the chart, so they lie in
+ * [-1, 1]^size; computed ones stay within 1 + 2^-20 of 0. */
+#ifndef CREASE_SPLIT_KERNEL_BALLS_H
+#define CREASE_SPLIT_KERNEL_BALLS_H
+
+#include <math.h>
+
+#define UNROLL _Pragma("GCC unroll 10")
+
+/* Lists the terms that count under the current signs, as (place of the row, place of the weights).
+ */
+INLINE slong list_live_terms(split_worker *worker, const split_block *block)
+{
+    int32_t *live = worker->live;
+    const int8_t *signs = worker->signs;
+    const split_term *terms = block->terms;
+    slong count = 0, total = block->term_count;
+    for (slong t = 0; t < total; t++) {
+        int sign = signs[terms[t].neuron], negative = sign < 0;
+        live[2 * count] = terms[t].place;
+        live[2 * count + 1] = (int32_t)((t + negative * total) * LANES);
+        count += (sign > 0) | (negative & terms[t].leaky);
+    }
+    return count;
+}
+
+/* Computes the rows of a layer. A row r is stored with a bound e >= |r - true row|_1 + gamma |r|_1,
+ * with a factor of nearly 2 to spare.
+ *
+ * For r = sum of w_t r_t over T terms, the weights' rounding and the sum's lose at most
+ * (T + 1) u |w_t| |r_t|_1 a term, which the gamma part of e_t covers; so sum |w_t| e_t bounds the
+ * distance. The factor to spare absorbs the roundings in computing the bounds themselves. */
+INLINE void make_rows(split_worker *worker, slong layer, int size)
+{
+    const split_plan *plan = worker->plan;
+    const int32_t *live = worker->live;
+    slong count = 0;
+    for (slong b = plan->first_block[layer]; b < plan->first_block[layer + 1]; b++) {
+        const split_block *block = plan->blocks + b;
+        if (!block->same_terms)
+            count = list_live_terms(worker, block);
+        lanes sum[SPLIT_MAX_SIZE], error = lanes_all(SPLIT_TINY), norm = lanes_all(0);
+        UNROLL for (int k = 0; k < size; k++) sum[k] = norm;
+        for (slong t = 0; t < count; t++) {
+            const double *source = worker->rows + live[2 * t];
+            lanes weight = lanes_load(block->weights + live[2 * t + 1]);
+            UNROLL for (int k = 0; k < size; k++) sum[k] =
+                lanes_fma(weight, lanes_all(source[k * LANES]), sum[k]);
+            error = lanes_fma(lanes_abs(weight), lanes_all(source[size * LANES]), error);
+        }
+        double *rows = worker->rows + (plan->lead + b) * (size + 1) * LANES;
+        UNROLL for (int k = 0; k < size; k++)
+        {
+            lanes_store(rows + k * LANES, sum[k]);
+            norm = lanes_add(norm, lanes_abs(sum[k]));
+        }
+        lanes_store(rows + size * LANES, lanes_fma(norm, lanes_all(plan->gamma), error));
+    }
+    worker->layer_epoch[layer]++;
+}
+
+INLINE void load_rows(lanes *row, const double *rows, int size)
+{
+    row[0] = lanes_load(rows);
+    UNROLL for (int k = 1; k < size; k++) row[k] = lanes_load(rows + k * LANES);
+}
+
+INLINE lanes value_at(const lanes *row, const double *point, int size)
+{
+    lanes value = lanes_mul(row[0], lanes_all(point[0]));
+    UNROLL for (int k = 1; k < size; k++) value = lanes_fma(row[k], lanes_all(point[k]), value);
+    return value;
+}
+
+/* The radius of value_at for a point known to within `radii`: sum |r_k| radii_k + e. The gamma part
+ * of e covers the roundings of the value and of this sum. */
+INLINE lanes value_radius(const double *rows, const double *radii, int size)
+{
+    lanes radius = lanes_load(rows + size * LANES);
+    UNROLL for (int k = 0; k < size; k++) radius =
+        lanes_fma(lanes_abs(lanes_load(rows + k * LANES)), lanes_all(radii[k]), radius);
+    return radius;
+}
+
+/* The tag bits of the lanes whose balls exclude zero. */
+INLINE uint64_t certain_signs(lanes value, lanes radius)
+{
+    return lanes_greater(value, radius) | lanes_greater(lanes_sub(lanes_all(0), radius), value)
+                                              << TAG_NEGATIVE;
+}
+
+/* Where a neuron crosses an edge from a to b: at a + t (b - a), with t known to within `doubt`. */
+typedef struct {
+    lanes t, doubt;
+} crossing;
+
+/* Let the true values at the ends be P and -Q, and |p - P|, |q - Q| <= e. Then
+ * p / (p + q) - P / (P + Q) = ((p - P) Q - (q - Q) P) / ((p + q)(P + Q)), at most e / (p + q) in
+ * size. It is at most 1 too. A term far below any radius keeps the divisor positive. */
+INLINE crossing find_crossing(const split_probe *a, const split_probe *b, int lane)
+{
+    double p = fabs(a->value[lane]), q = fabs(b->value[lane]);
+    double inverse = 1 / (p + q + 0x1p-1000);
+    double radius = a->radius[lane] > b->radius[lane] ? a->radius[lane] : b->radius[lane];
+    double doubt = radius * inverse;
+    return (crossing){lanes_all(p * inverse), lanes_all(doubt < 1 ? doubt : 1)};
+}
+
+/* Interpolates LANES linear forms, each with its radii `gap` doubles on. With true values A, B and
+ * true parameter T, the error is (1 - T)(a - A) + T (b - B) + (t - T)(b - a), and rounding.
+ *
+ * If a form and its computed values are at most M, rounding costs 14 u M in the value (t has 4 u,
+ * the difference and the product u each, all times 2M; the sum u M and drift the rest) and 14 u M
+ * in a radius below 2M; a larger radius is right anyway. `floor` must be at least 16 epsilon M. */
+INLINE void interpolate(double *result, const double *a, const double *b, slong gap, crossing at,
+                        lanes floor)
+{
+    lanes start = lanes_load(a), step = lanes_sub(lanes_load(b), start);
+    lanes radius = lanes_add(lanes_max(lanes_load(a + gap), lanes_load(b + gap)), floor);
+    lanes_store(result, lanes_fma(at.t, step, start));
+    lanes_store(result + gap, lanes_fma(at.doubt, lanes_abs(step), radius));
+}
+
+/* The floor for coordinates, and for the values of rows: M is 2, or twice a row's norm and bound.
+ */
+INLINE lanes coordinate_floor(const split_worker *worker)
+{
+    return lanes_all(32 * worker->plan->epsilon);
+}
+
+INLINE lanes value_floor(const split_worker *worker, const double *rows, int size)
+{
+    lanes norm = lanes_load(rows + size * LANES);
+    UNROLL for (int k = 0; k < size; k++) norm =
+        lanes_add(norm, lanes_abs(lanes_load(rows + k * LANES)));
+    return lanes_mul(norm, coordinate_floor(worker));
+}
+
+#endif
