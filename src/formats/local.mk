@@ -2,7 +2,19 @@
 pkginclude_HEADERS += include/crease/read.h
 src_libcrease_la_SOURCES += src/formats/read.c \
 	src/formats/array.c src/formats/array.h src/formats/dtype.c src/formats/dtype.h \
-	src/formats/npy.c src/formats/npy.h \
+	src/formats/npy.c src/formats/npy.h
+src_libcrease_la_SOURCES += \
+	src/formats/tensors/archive.c src/formats/tensors/archive.h src/formats/tensors/chain.c \
+	src/formats/tensors/chain.h src/formats/tensors/flow.c src/formats/tensors/flow.h \
+	src/formats/tensors/layers.c src/formats/tensors/limits.h src/formats/tensors/names.c \
+	src/formats/tensors/names.h src/formats/tensors/npz.c src/formats/tensors/order.c \
+	src/formats/tensors/phrase.c src/formats/tensors/phrase.h src/formats/tensors/place.c \
 	src/formats/tensors/readers.h src/formats/tensors/safetensors.c \
 	src/formats/tensors/state.c src/formats/tensors/state.h
+src_libcrease_la_SOURCES += \
+	src/formats/torch/checkpoint.c src/formats/torch/classes.c src/formats/torch/container.c \
+	src/formats/torch/gather.c src/formats/torch/pickle.c src/formats/torch/pickle.h \
+	src/formats/torch/sequential.c src/formats/torch/tensor.c src/formats/torch/torch.h \
+	src/formats/torch/values.c
+
 EXTRA_DIST += tests/fuzz

@@ -42,24 +42,33 @@ static crease_status malformed(crease_error *err)
     return crease_fail(err, CREASE_EINPUT, "the .npy header is malformed");
 }
 
-static crease_status parse_type(crease_array *array, const char **at, crease_error *err)
+crease_status crease_npy_type(crease_array *array, const char *code, crease_error *err)
 {
-    char code[32];
-    if (accept(at, "["))
-        return crease_fail(err, CREASE_EUNSUPPORTED,
-                           "the array holds records; save a plain array of numbers");
-    if (!accept_string(code, at) || strlen(code) < 2)
-        return malformed(err);
-    if (code[1] == 'O')
+    if (code[0] && code[1] == 'O')
         return crease_fail(err, CREASE_EUNSUPPORTED,
                            "the array holds pickled objects; save plain arrays of numbers");
     char *end = NULL;
-    size_t size = strtoul(code + 2, &end, 10);
-    if (*end || !strchr(size == 1 ? "<>|" : "<>", code[0]) ||
+    size_t size = code[0] && code[1] ? strtoul(code + 2, &end, 10) : 0;
+    if (!end || *end || !strchr(size == 1 ? "<>|" : "<>", code[0]) ||
         !crease_dtype_of_kind(&array->dtype, code[1], size))
         return crease_fail(err, CREASE_EUNSUPPORTED, "elements of type %s are not supported", code);
     array->big_endian = code[0] == '>';
     return CREASE_OK;
+}
+
+typedef struct {
+    char code[32];
+    bool fortran_order;
+    crease_array array;
+    size_t end; /* the offset of the data */
+} header;
+
+static crease_status parse_type(char code[32], const char **at, crease_error *err)
+{
+    if (accept(at, "["))
+        return crease_fail(err, CREASE_EUNSUPPORTED,
+                           "the array holds records; save a plain array of numbers");
+    return accept_string(code, at) ? CREASE_OK : malformed(err);
 }
 
 static crease_status parse_shape(crease_array *array, const char **at, crease_error *err)
@@ -78,8 +87,7 @@ static crease_status parse_shape(crease_array *array, const char **at, crease_er
     return CREASE_OK;
 }
 
-static crease_status parse_header(crease_array *array, bool *fortran_order, const char *at,
-                                  crease_error *err)
+static crease_status parse_fields(header *head, const char *at, crease_error *err)
 {
     int types = 0, shapes = 0, orders = 0;
     if (!accept(&at, "{"))
@@ -90,13 +98,13 @@ static crease_status parse_header(crease_array *array, bool *fortran_order, cons
         if (!more || !accept_string(key, &at) || !accept(&at, ":"))
             return malformed(err);
         if (strcmp(key, "descr") == 0 && types++ == 0)
-            status = parse_type(array, &at, err);
+            status = parse_type(head->code, &at, err);
         else if (strcmp(key, "shape") == 0 && shapes++ == 0)
-            status = parse_shape(array, &at, err);
+            status = parse_shape(&head->array, &at, err);
         else if (strcmp(key, "fortran_order") != 0 || orders++ > 0)
             status = malformed(err);
         else if (accept(&at, "True"))
-            *fortran_order = true;
+            head->fortran_order = true;
         else if (!accept(&at, "False"))
             return malformed(err);
         if (status != CREASE_OK)
@@ -105,8 +113,8 @@ static crease_status parse_header(crease_array *array, bool *fortran_order, cons
     return types && shapes && orders ? CREASE_OK : malformed(err);
 }
 
-crease_status crease_npy_parse(crease_array *array, const unsigned char *bytes, size_t size,
-                               crease_error *err)
+static crease_status parse_header(header *head, const unsigned char *bytes, size_t size,
+                                  crease_error *err)
 {
     if (!crease_is_npy(bytes, size))
         return crease_fail(err, CREASE_EINPUT, "not a .npy array");
@@ -117,13 +125,29 @@ crease_status crease_npy_parse(crease_array *array, const unsigned char *bytes, 
     if (size < start || length > size - start)
         return crease_fail(err, CREASE_EINPUT, "the .npy header is cut short");
 
-    char *header = memcpy(crease_alloc((slong)length + 1, 1), bytes + start, length);
-    bool fortran_order = false;
-    *array = crease_array_scalar(CREASE_F64);
-    crease_status status = parse_header(array, &fortran_order, header, err);
-    flint_free(header);
+    *head = (header){.array = crease_array_scalar(CREASE_F64), .end = start + length};
+    char *text = memcpy(crease_alloc((slong)length + 1, 1), bytes + start, length);
+    crease_status status = parse_fields(head, text, err);
+    flint_free(text);
+    return status;
+}
+
+size_t crease_npy_pickle_offset(const unsigned char *bytes, size_t size)
+{
+    header head;
+    bool parsed = parse_header(&head, bytes, size, NULL) == CREASE_OK;
+    return parsed && strcmp(head.code, "|O") == 0 ? head.end : 0;
+}
+
+crease_status crease_npy_parse(crease_array *array, const unsigned char *bytes, size_t size,
+                               crease_error *err)
+{
+    header head;
+    crease_status status = parse_header(&head, bytes, size, err);
+    if (status == CREASE_OK)
+        status = crease_npy_type(&head.array, head.code, err);
     if (status != CREASE_OK)
         return status;
-    start += length;
-    return crease_array_attach(array, bytes + start, size - start, fortran_order, err);
+    *array = head.array;
+    return crease_array_attach(array, bytes + head.end, size - head.end, head.fortran_order, err);
 }

@@ -5,9 +5,31 @@
 
 #include <crease/read.h>
 
-#include "base/file.h"
+#include "formats/tensors/archive.h"
+
+/* Any model file in memory, told by its content and failing that by the extension of its path. */
+crease_status crease_read_source(crease_net *net, const crease_source *source,
+                                 const crease_read_options *options, crease_error *err);
+
+/* Fails if any option is given, for a file that leaves nothing open. */
+crease_status crease_refuse_options(const crease_read_options *options, crease_error *err);
 
 crease_status crease_read_safetensors(crease_net *net, const crease_source *source,
                                       const crease_read_options *options, crease_error *err);
+
+crease_status crease_read_npz(crease_net *net, crease_archive *archive,
+                              const crease_read_options *options, crease_error *err);
+
+/* What torch.save writes since PyTorch 1.6, and what it wrote before. */
+crease_status crease_read_torch_zip(crease_net *net, crease_archive *archive,
+                                    const crease_read_options *options, crease_error *err);
+crease_status crease_read_torch_old(crease_net *net, const crease_source *source,
+                                    const crease_read_options *options, crease_error *err);
+
+/* A .keras file, and a .h5 file with or without an architecture. */
+crease_status crease_read_keras_zip(crease_net *net, crease_archive *archive,
+                                    const crease_read_options *options, crease_error *err);
+crease_status crease_read_keras_hdf5(crease_net *net, const crease_source *source,
+                                     const crease_read_options *options, crease_error *err);
 
 #endif

@@ -5,10 +5,9 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "formats/tensors/limits.h"
 #include "formats/tensors/readers.h"
 #include "formats/tensors/state.h"
-
-#define MAX_HEADER_BYTES (1 << 24)
 
 static const char metadata_key[] = "__metadata__";
 
@@ -99,6 +98,8 @@ static crease_status add_tensors(crease_state *state, json_t *header, span data,
     json_object_foreach(json_object_get(header, metadata_key), name, value)
     {
         const char *kept = json_string_value(value);
+        if (kept)
+            crease_state_add_setting(state, name, kept);
         if (status == CREASE_OK && kept && json_object_get(header, kept) &&
             !json_object_get(header, name))
             status = add_tensor(state, name, json_object_get(header, kept), data, err);
@@ -112,9 +113,9 @@ crease_status crease_read_safetensors(crease_net *net, const crease_source *sour
     uint64_t length = source->size < 8 ? 0 : crease_load_bits(source->bytes, 8, false);
     if (source->size < 8 || length > source->size - 8)
         return crease_fail(err, CREASE_EINPUT, "the safetensors header is cut short");
-    if (length > MAX_HEADER_BYTES)
+    if (length > CREASE_MAX_HEADER_BYTES)
         return crease_fail(err, CREASE_ELIMIT, "the header is larger than the limit of %d bytes",
-                           MAX_HEADER_BYTES);
+                           CREASE_MAX_HEADER_BYTES);
     json_error_t fault;
     json_t *header =
         json_loadb((const char *)source->bytes + 8, length, JSON_REJECT_DUPLICATES, &fault);

@@ -1,0 +1,45 @@
+/* What the names of tensors say. A word is a run of letters, compared in any letter case. */
+#ifndef CREASE_FORMATS_TENSORS_NAMES_H
+#define CREASE_FORMATS_TENSORS_NAMES_H
+
+#include <crease/read.h>
+
+#include "formats/tensors/flow.h"
+
+typedef struct {
+    const char *start;
+    size_t length;
+} crease_word;
+
+/* The last word of name that is among `words`, which blanks separate; else one of length 0. */
+crease_word crease_name_find(const char *name, const char *words);
+
+/* Orders names as people do, with "fc2" before "fc10". Sets *by_number, unless it is NULL, to
+ * whether they first differ in a number. */
+int crease_name_compare(bool *by_number, const char *a, const char *b);
+
+/* The length of name without its closing digits. */
+size_t crease_name_stem(const char *name);
+
+/* What follows "PREFIX." or "PREFIX/" at the start of name, or NULL. */
+const char *crease_name_after(const char *name, const char *prefix);
+
+typedef enum {
+    CREASE_USE_UNKNOWN,
+    CREASE_USE_PLAIN,
+    CREASE_USE_UNPRUNED, /* to be multiplied by a mask */
+    CREASE_USE_MASK,
+    CREASE_USE_NONE /* a count that only training reads */
+} crease_use;
+
+typedef struct {
+    crease_use use;
+    crease_part part;
+    crease_layout custom; /* of the framework that names tensors so, if any does */
+    char *layer;          /* the same for all tensors of a layer; free it with flint_free */
+} crease_meaning;
+
+/* Reads "fc1.weight", "dense/kernel:0", "W1", "layer_2_bias", "coefs.0" and the like. */
+crease_meaning crease_name_meaning(const char *name);
+
+#endif

@@ -1,0 +1,99 @@
+/* The classes of torch.nn. */
+#include "formats/torch/torch.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A name that ends in '#' stands for its 1d, 2d and 3d forms. */
+static const struct {
+    const char *name;
+    crease_module_kind kind;
+} classes[] = {
+    {"Sequential", CREASE_MODULE_SEQUENTIAL},
+    {"ModuleList", CREASE_MODULE_CONTAINER},
+    {"ModuleDict", CREASE_MODULE_CONTAINER},
+    {"ParameterList", CREASE_MODULE_CONTAINER},
+    {"ParameterDict", CREASE_MODULE_CONTAINER},
+    {"Module", CREASE_MODULE_CONTAINER},
+    {"Identity", CREASE_MODULE_IDENTITY},
+    {"Dropout", CREASE_MODULE_IDENTITY},
+    {"Dropout#", CREASE_MODULE_IDENTITY},
+    {"AlphaDropout", CREASE_MODULE_IDENTITY},
+    {"Flatten", CREASE_MODULE_FLATTEN},
+    {"Unflatten", CREASE_MODULE_UNFLATTEN},
+    {"Softmax", CREASE_MODULE_SOFTMAX},
+    {"LogSoftmax", CREASE_MODULE_SOFTMAX},
+    {"Sigmoid", CREASE_MODULE_SQUASH},
+    {"LogSigmoid", CREASE_MODULE_SQUASH},
+    {"Tanh", CREASE_MODULE_SQUASH},
+    {"Linear", CREASE_MODULE_LINEAR},
+    {"Conv#", CREASE_MODULE_CONV},
+    {"BatchNorm#", CREASE_MODULE_NORM},
+    {"ReLU", CREASE_MODULE_RELU},
+    {"LeakyReLU", CREASE_MODULE_RELU},
+    {"PReLU", CREASE_MODULE_PRELU},
+    {"ReLU6", CREASE_MODULE_CLIP},
+    {"Hardtanh", CREASE_MODULE_CLIP},
+    {"AvgPool#", CREASE_MODULE_MEAN_POOL},
+    {"MaxPool#", CREASE_MODULE_MAX_POOL},
+    {"AdaptiveAvgPool#", CREASE_MODULE_ADAPTIVE_POOL},
+    {"AdaptiveMaxPool#", CREASE_MODULE_ADAPTIVE_POOL},
+};
+
+static bool is_from(const crease_py *value, const char *package)
+{
+    return strncmp(crease_py_callee(value), package, strlen(package)) == 0;
+}
+
+bool crease_py_is_module(const crease_py *value)
+{
+    return crease_py_is(value, CREASE_PY_CALL) &&
+           crease_py_is(crease_py_get(value, "_modules"), CREASE_PY_DICT);
+}
+
+const char *crease_module_class(const crease_py *module)
+{
+    const char *dot = strrchr(crease_py_callee(module), '.');
+    return dot ? dot + 1 : "unknown";
+}
+
+static bool matches(const char *name, const char *pattern)
+{
+    size_t stem = strcspn(pattern, "#");
+    if (strncmp(name, pattern, stem) != 0)
+        return false;
+    name += stem;
+    return pattern[stem] ? *name >= '1' && *name <= '3' && strcmp(name + 1, "d") == 0 : !*name;
+}
+
+crease_module_kind crease_module_kind_of(const crease_py *module)
+{
+    if (!is_from(module, "torch.nn.modules."))
+        return CREASE_MODULE_CUSTOM;
+    if (is_from(module, "torch.nn.modules.loss."))
+        return CREASE_MODULE_LOSS;
+    for (size_t k = 0; k < sizeof classes / sizeof classes[0]; k++)
+        if (matches(crease_module_class(module), classes[k].name))
+            return classes[k].kind;
+    return CREASE_MODULE_UNSUPPORTED;
+}
+
+bool crease_module_is_altered(const crease_py *module)
+{
+    const crease_py *before = crease_py_get(module, "_forward_pre_hooks");
+    for (slong i = 0; i < crease_py_entries(before); i++)
+        if (!is_from(crease_py_entry(before, i), "torch.nn.utils.prune."))
+            return true;
+    return crease_py_entries(crease_py_get(module, "_forward_hooks")) > 0 ||
+           crease_py_get(module, "forward");
+}
+
+double crease_module_number(const crease_py *module, const char *key, double absent)
+{
+    const crease_py *value = crease_py_get(module, key);
+    if (!value || value->kind == CREASE_PY_NONE)
+        return absent;
+    return value->kind == CREASE_PY_INT     ? (double)value->integer
+           : value->kind == CREASE_PY_FLOAT ? value->real
+                                            : NAN;
+}
