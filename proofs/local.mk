@@ -1,0 +1,41 @@
+# The Coq development, and the checker that is extracted from it. Only check-proofs needs them.
+# Each file may use those before it.
+THEORY = proofs/Meaning.v proofs/Geometry.v proofs/Checker.v proofs/Solver.v proofs/Evidence.v \
+	proofs/Nodes.v proofs/Soundness.v proofs/Pieces.v proofs/Adjacency.v proofs/Theorems.v
+COUNTEREXAMPLES = data/certificates/counter-average-degree-above-2d-general-position.cert \
+	data/certificates/counter-average-degree-above-2d-grid.cert \
+	data/certificates/counter-monotone-deep-before.cert \
+	data/certificates/counter-monotone-deep-after.cert
+EXTRA_DIST += $(THEORY) proofs/Assumptions.v proofs/Counterexamples.v proofs/Extract.v \
+	proofs/README.md proofs/check-axioms.sh proofs/driver.ml proofs/steps.awk
+
+# Compiles the shell's $file, a name under the source tree, inside proofs/out.
+compile_proof = (cd proofs/out && $(COQC) -noglob -Q . Crease \
+	-o "$$(basename $$file .v).vo" "$(abs_srcdir)/$$file")
+
+proofs/out/Theorems.vo: $(THEORY)
+	@test -n "$(COQC)" && test -n "$(OCAMLFIND)" || \
+		{ echo "Install coq and libzarith-ocaml-dev, and run configure again." >&2; exit 1; }
+	$(AM_V_GEN)$(MKDIR_P) proofs/out && for file in $(THEORY); do $(compile_proof) || exit; done
+
+proofs/out/axioms.txt: proofs/out/Theorems.vo proofs/Counterexamples.v proofs/Assumptions.v \
+		proofs/steps.awk $(COUNTEREXAMPLES)
+	$(AM_V_GEN)(cd $(srcdir) && $(AWK) -f proofs/steps.awk $(COUNTEREXAMPLES)) > proofs/out/Steps.v
+	$(AM_V_at)cd proofs/out && $(COQC) -noglob -Q . Crease Steps.v
+	$(AM_V_at)file=proofs/Counterexamples.v && $(compile_proof)
+	$(AM_V_at)file=proofs/Assumptions.v && $(compile_proof) > $@.part && mv $@.part $@
+
+proofs/crease-check-coq: proofs/out/Theorems.vo proofs/Extract.v proofs/driver.ml
+	$(AM_V_GEN)file=proofs/Extract.v && $(compile_proof)
+	$(AM_V_at)cp -f $(srcdir)/proofs/driver.ml proofs/out && cd proofs/out && $(OCAMLFIND) ocamlopt \
+		-package zarith -linkpkg extracted.mli extracted.ml driver.ml -o ../crease-check-coq
+
+# With CREASE_CHECK_COQ set, these two tests put their certificates to both checkers.
+.PHONY: check-proofs
+check-proofs: all proofs/out/axioms.txt proofs/crease-check-coq tests/certify$(EXEEXT) \
+		tests/checker$(EXEEXT)
+	$(SHELL) $(srcdir)/proofs/check-axioms.sh proofs/out/axioms.txt
+	$(AM_TESTS_ENVIRONMENT) export CREASE_CHECK_COQ='$(abs_builddir)/proofs/crease-check-coq'; \
+		tests/certify && tests/checker
+
+CLEANFILES += proofs/crease-check-coq proofs/out/*
