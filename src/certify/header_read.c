@@ -177,8 +177,9 @@ crease_status crease_read_certificate(crease_net *net, const crease_source *sour
     crease_status status =
         read_count(&version, &in, CREASE_CERTIFICATE_MAGIC, 1, CREASE_CERTIFICATE_VERSION);
     if (status == CREASE_ELIMIT)
-        return crease_fail(err, CREASE_EUNSUPPORTED, "a certificate of version %ld; crease reads %d",
-                           version, CREASE_CERTIFICATE_VERSION);
+        return crease_fail(err, CREASE_EUNSUPPORTED,
+                           "a certificate of version %ld; crease reads %d", version,
+                           CREASE_CERTIFICATE_VERSION);
     if (status == CREASE_OK)
         status = read_count(&dim, &in, "inputs", 1, CREASE_CERTIFICATE_MAX_INPUTS);
     if (status == CREASE_OK)

@@ -17,3 +17,10 @@ src_crease_check_CPPFLAGS = -D_POSIX_C_SOURCE=200809L $(GMP_CFLAGS)
 src_crease_check_LDADD = $(GMP_LIBS)
 man_MANS += src/checker/crease-check.1
 EXTRA_DIST += src/checker/crease-check.1
+
+check_PROGRAMS += tests/certify tests/checker
+CHECKING_FILES = tests/support/checking.c tests/support/checking.h $(CHECKER_FILES)
+tests_certify_SOURCES = tests/certify.c $(CHECKING_FILES)
+tests_checker_SOURCES = tests/checker.c $(CHECKING_FILES)
+
+include proofs/local.mk

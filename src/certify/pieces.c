@@ -89,7 +89,8 @@ void crease_pieces_abandon(crease_pieces *pieces)
 void crease_piece_append(crease_piece *piece, const char *text)
 {
     size_t length = strlen(text);
-    piece->text = crease_reserve(piece->text, &piece->capacity, piece->length + (slong)length + 1, 1);
+    piece->text =
+        crease_reserve(piece->text, &piece->capacity, piece->length + (slong)length + 1, 1);
     memcpy(piece->text + piece->length, text, length + 1);
     piece->length += (slong)length;
 }

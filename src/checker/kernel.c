@@ -1,7 +1,7 @@
 /* Solves a homogeneous linear system. A mistake here can only reject a good certificate. */
 #include "checker.h"
 
-#define ENTRY(i, j) (matrix + (i) * columns + (j))
+#define ENTRY(i, j) (matrix + (i)*columns + (j))
 
 /* Swaps a row with a non-zero entry in this column up to row `top`. */
 static bool raise_pivot(mpz_ptr matrix, size_t rows, size_t columns, size_t top, size_t column)

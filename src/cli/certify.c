@@ -15,6 +15,7 @@ static bool is_file(const char *path, const struct stat *file)
     return stat(path, &about) == 0 && about.st_dev == file->st_dev && about.st_ino == file->st_ino;
 }
 
+/* A device such as /dev/null is simply written to, even if standard output leads there too. */
 static bool is_standard_output(const char *path)
 {
     struct stat output;
@@ -71,12 +72,10 @@ static int certify(const cli_args *args, const cli_model *model, const char *pat
     crease_counts counts;
     crease_counts_init(&counts);
     int status = write_certificate(&counts, args, model, min_dim, path);
-    cli_args reporting = *args;
-    reporting.out = path ? stdout : stderr;
     if (status != CLI_BAD && path)
         report(args, &counts, &model->net, min_dim);
     else if (status != CLI_BAD)
-        cli_print_notes(&reporting, &model->net);
+        cli_print_notes(&(cli_args){.out = stderr}, &model->net);
     crease_counts_clear(&counts);
     return status;
 }

@@ -1,0 +1,333 @@
+/* Writing certificates. With CREASE_CHECK_COQ set, the extracted checker reads them too. */
+#include "support/support.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/threads.h"
+#include "certify/evidence.h"
+#include "certify/header.h"
+#include "certify/pieces.h"
+#include "support/checking.h"
+
+#define SMALL "data/cases/counter-monotone-deep-after.json"
+
+static void assert_checkers_find(const char *path, const json_t *cells)
+{
+    const char *checkers[] = {"crease-check", getenv("CREASE_CHECK_COQ")};
+    for (int i = 0; i < 2 && checkers[i]; i++) {
+        json_t *verdict = test_run_json(0, "'%s' %s --json", checkers[i], path);
+        ck_assert(json_is_true(json_object_get(verdict, "accepted")));
+        ck_assert_msg(json_equal(json_object_get(verdict, "cells"), cells), "%s", checkers[i]);
+        json_decref(verdict);
+    }
+}
+
+static void certify_case(const json_t *line)
+{
+    const char *model = json_string_value(json_object_get(line, "model"));
+    const char *box = json_string_value(json_array_get(json_object_get(line, "args"), 0));
+    json_t *want = json_object_get(line, "count"), *value = NULL;
+    json_t *got = test_run_json(0, "crease certify data/cases/%s %s --min-dim 0 -o c.cert --json",
+                                model, box ? box : "");
+    const char *key = NULL;
+    json_object_foreach(want, key, value)
+    {
+        if (strcmp(key, "diameter") != 0)
+            ck_assert_msg(json_equal(json_object_get(got, key), value), "%s: %s", model, key);
+    }
+    assert_checkers_find("c.cert", json_object_get(want, "cells"));
+    json_decref(got);
+}
+
+START_TEST(every_case_is_certified)
+{
+    FILE *expected = fopen("data/cases/expected.jsonl", "r");
+    int cases = 0;
+    for (json_t *line; (line = json_loadf(expected, JSON_DISABLE_EOF_CHECK, NULL)); cases++) {
+        certify_case(line);
+        json_decref(line);
+    }
+    fclose(expected);
+    ck_assert_int_ge(cases, 51);
+}
+END_TEST
+
+/* The caller frees the text. */
+static char *certificate_of(const crease_net *net, const crease_box *box, slong min_dim,
+                            const crease_run *run, crease_status status)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    crease_counts counts;
+    crease_counts_init(&counts);
+    crease_error err = {{0}};
+    ck_assert_msg(crease_certify(&counts, stream, net, box, min_dim, run, &err) == status, "%s",
+                  err.message);
+    ck_assert(counts.complete == (status == CREASE_OK) || status == CREASE_ELIMIT);
+    crease_counts_clear(&counts);
+    fclose(stream);
+    return text;
+}
+
+static void assert_true_certificate(const char *text, int seed)
+{
+    struct checker checker;
+    bool accepted = test_check_bytes(&checker, text, strlen(text));
+    ck_assert_msg(accepted, "seed %d, line %ju: %s", seed, checker.in.line, checker.in.reason);
+    ck_assert_msg(test_counts_are_true(&checker, text, strlen(text)), "seed %d", seed);
+    checker_clear(&checker);
+    if (getenv("CREASE_CHECK_COQ")) {
+        test_write_file("c.cert", text);
+        ck_assert_msg(test_run("\"$CREASE_CHECK_COQ\" c.cert")->status == 0, "seed %d", seed);
+    }
+}
+
+static void assert_holds_network(const char *text, const crease_net *net)
+{
+    crease_source source = {.bytes = (unsigned char *)text, .size = strlen(text)};
+    crease_net read;
+    crease_net_init(&read, 0);
+    ASSERT_OK(crease_read_certificate(&read, &source, &err));
+    char want[65], got[65];
+    crease_net_fingerprint(want, net);
+    crease_net_fingerprint(got, &read);
+    ck_assert_str_eq(got, want);
+    crease_net_clear(&read);
+}
+
+START_TEST(degenerate_networks_are_certified)
+{
+    for (int seed = 0; seed < 400; seed++) {
+        crease_rng rng = crease_rng_seeded((uint64_t)seed);
+        crease_net net;
+        crease_box box;
+        test_net_degenerate(&net, &rng, 4, 9);
+        test_box_small(&box, &rng, net.dim);
+        char *text = certificate_of(&net, seed % 2 ? &box : NULL,
+                                    crease_rng_between(&rng, 0, net.dim), NULL, CREASE_OK);
+        assert_true_certificate(text, seed);
+        assert_holds_network(text, &net);
+        free(text);
+        crease_box_clear(&box);
+        crease_net_clear(&net);
+    }
+}
+END_TEST
+
+/* On the quadrant x, y > 0, a form is never negative exactly when no entry is. */
+START_TEST(any_guess_is_settled)
+{
+    enum { SIZE = 3, ROWS = 7 };
+    static const fmpz rows[ROWS][SIZE] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, -1, 0},
+                                          {0, 0, 2}, {1, 1, 1}, {0, 3, 3}};
+    crease_signed_row signed_rows[ROWS];
+    crease_row_condition conditions[ROWS];
+    for (int r = 0; r < ROWS; r++) {
+        signed_rows[r] = (crease_signed_row){.exact = rows[r], .sign = r == 3 ? -1 : 1};
+        conditions[r] = r == 1 || r == 2 ? CREASE_ROW_FREE : CREASE_ROW_POSITIVE;
+    }
+    crease_cell_rows cell = {SIZE, ROWS, signed_rows, conditions};
+    crease_prover prover;
+    crease_prover_init(&prover, SIZE);
+    crease_rng rng = crease_rng_seeded(1);
+    for (int trial = 0; trial < 3000; trial++) {
+        fmpz form[SIZE];
+        slong basis[SIZE];
+        crease_finding want = CREASE_FORM_ZERO;
+        for (int i = 0; i < SIZE; i++) {
+            form[i] = crease_rng_between(&rng, -1, 2);
+            basis[i] = crease_rng_between(&rng, 0, ROWS - 1);
+            if (form[i] != 0 && want != CREASE_FORM_REACHES_NEGATIVE)
+                want = form[i] < 0 ? CREASE_FORM_REACHES_NEGATIVE : CREASE_FORM_POSITIVE;
+        }
+        crease_evidence guess = {.finding = (crease_finding)(trial % 4), .basis = basis};
+        crease_settle_evidence(&guess, &prover, &cell,
+                               (crease_signed_row){.exact = form, .sign = 1}, NULL);
+        ck_assert_int_eq(guess.finding, want);
+    }
+    crease_prover_clear(&prover);
+}
+END_TEST
+
+START_TEST(threads_write_the_same_bytes)
+{
+    crease_rng rng = crease_rng_seeded(2);
+    crease_net net;
+    test_net_dense(&net, &rng, (const slong[]){3, 10, 8, 1, 0});
+    char *alone = certificate_of(&net, NULL, 1, NULL, CREASE_OK);
+    char *shared = certificate_of(&net, NULL, 1, &(crease_run){.threads = 5}, CREASE_OK);
+    ck_assert(strcmp(alone, shared) == 0);
+    assert_true_certificate(shared, 2);
+    free(alone);
+    free(shared);
+    crease_net_clear(&net);
+}
+END_TEST
+
+enum { PIECES = 300, LONG_PIECE = 400000 };
+
+static slong piece_length(slong number)
+{
+    return number % 100 == 7 ? LONG_PIECE : 1;
+}
+
+static void write_pieces(void *pieces, int worker)
+{
+    (void)worker;
+    crease_piece piece = {0};
+    while (crease_pieces_claim(&piece, pieces) && piece.number < PIECES) {
+        for (slong i = 0; i < piece_length(piece.number); i++) {
+            crease_pieces_spill(&piece, pieces);
+            crease_piece_append_number(&piece, piece.number);
+        }
+        crease_pieces_finish(&piece, pieces);
+    }
+}
+
+START_TEST(long_pieces_keep_their_order)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    crease_pieces pieces;
+    crease_pieces_init(&pieces, stream, 4);
+    crease_in_parallel(4, write_pieces, &pieces);
+    crease_pieces_clear(&pieces);
+    fclose(stream);
+    char *at = text;
+    slong misplaced = 0;
+    for (slong number = 0; number < PIECES; number++)
+        for (slong i = 0; i < piece_length(number); i++)
+            misplaced += strtol(at, &at, 10) != number;
+    ck_assert(misplaced == 0 && at == text + size);
+    free(text);
+}
+END_TEST
+
+static void stop_while_certifying(void *stop, const char *unit, uint64_t done, double share)
+{
+    (void)done, (void)share;
+    if (strcmp(unit, "regions certified") == 0)
+        atomic_store((atomic_int *)stop, 1);
+}
+
+START_TEST(a_stopped_certificate_is_rejected)
+{
+    crease_rng rng = crease_rng_seeded(3);
+    crease_net net;
+    test_net_dense(&net, &rng, (const slong[]){3, 10, 8, 1, 0});
+    atomic_int stop = 0;
+    crease_run run = {
+        .threads = 3, .stop = &stop, .progress = stop_while_certifying, .context = &stop};
+    char *text = certificate_of(&net, NULL, 2, &run, CREASE_ESTOPPED);
+    struct checker checker;
+    ck_assert(!test_check_bytes(&checker, text, strlen(text)));
+    checker_clear(&checker);
+    free(text);
+    crease_net_clear(&net);
+}
+END_TEST
+
+START_TEST(limits_are_refused)
+{
+    crease_net net;
+    crease_net_init(&net, CREASE_CERTIFICATE_MAX_INPUTS + 1);
+    free(certificate_of(&net, NULL, 0, NULL, CREASE_ELIMIT));
+    crease_net_clear(&net);
+
+    crease_box box;
+    crease_net_init(&net, 1);
+    crease_box_init(&box, 1);
+    fmpq_mul_2exp(box.high, box.high, 4 * CREASE_MAX_NUMBER_LENGTH);
+    free(certificate_of(&net, &box, 0, NULL, CREASE_ELIMIT));
+    crease_box_clear(&box);
+    crease_net_clear(&net);
+}
+END_TEST
+
+static const char *const shipped[][2] = {
+    {"counter-average-degree-above-2d-general-position", "[null, null, 1053, 346]"},
+    {"counter-average-degree-above-2d-grid", "[null, null, 976, 320]"},
+    {"counter-monotone-deep-before", "[null, 17, 11]"},
+    {"counter-monotone-deep-after", "[null, 20, 13]"}};
+
+START_TEST(shipped_certificates_are_for_their_models)
+{
+    char *path = crease_format("data/certificates/%s.cert", shipped[_i][0]);
+    json_t *cells = json_loads(shipped[_i][1], 0, NULL);
+    assert_checkers_find(path, cells);
+    json_t *model = test_run_json(0, "crease info data/cases/%s.json --json", shipped[_i][0]);
+    json_t *certificate = test_run_json(0, "crease info %s --json", path);
+    const char *want = json_string_value(json_object_get(model, "fingerprint"));
+    ck_assert_str_eq(json_string_value(json_object_get(certificate, "fingerprint")), want);
+    const char *hashed = test_run("sed '1d;/^domain/,$d' %s | sha256sum", path)->out;
+    ck_assert(strncmp(hashed, want, 64) == 0);
+    json_decref(cells);
+    json_decref(model);
+    json_decref(certificate);
+    flint_free(path);
+}
+END_TEST
+
+START_TEST(a_certificate_goes_through_a_pipe)
+{
+    const char *const outputs[] = {"", "-o -", "-o /dev/stdout"};
+    for (int i = 0; i < TEST_COUNT(outputs); i++) {
+        json_t *verdict =
+            test_run_json(0, "crease certify " SMALL " %s | crease-check - --json", outputs[i]);
+        test_assert_fields(verdict, "{'regions': 13, 'cells': [null, 20, 13], 'box': null, "
+                                    "'average_degree': '40/13', 'hidden': [3, 2]}");
+        json_decref(verdict);
+    }
+    json_t *verdict = test_run_json(
+        0, "crease certify data/cases/box-walls-through-vertices.json --box=-1:1 --min-dim 2 | "
+           "crease-check - --json");
+    test_assert_fields(verdict, "{'cells': [null, null, 9], 'average_degree': null, "
+                                "'box': [['-1', '1'], ['-1', '1']]}");
+    json_decref(verdict);
+}
+END_TEST
+
+START_TEST(bad_usage_is_refused)
+{
+    test_run_refused("min-dim", "crease certify " SMALL " --min-dim 3 -o c.cert");
+    test_run_refused("--json needs -o", "crease certify " SMALL " --json");
+    test_run_refused("/dev/full: cannot write", "crease certify " SMALL " -o /dev/full");
+    test_run_refused("replace the model", "cp " SMALL " m.json; crease certify m.json -o ./m.json");
+    ck_assert_int_eq(test_run("cmp m.json " SMALL " && test ! -e c.cert")->status, 0);
+}
+END_TEST
+
+START_TEST(a_damaged_network_is_not_read)
+{
+    static const char *const edits[][2] = {{"s/certificate 1/certificate 2/", "version 2"},
+                                           {"s/^inputs 2/inputs 2000/", "line 2"},
+                                           {"s/^layer 2/layer 3/", "line 10"},
+                                           {"s/ 3:2 / 2:2 /", "line 8"},
+                                           {"s/ 3:2 / 3:2\\/0 /", "line 8"},
+                                           {"8,$d", "cut short"}};
+    for (int i = 0; i < TEST_COUNT(edits); i++)
+        test_run_refused(edits[i][1],
+                         "sed '%s' data/certificates/counter-monotone-deep-after.cert > c.cert; "
+                         "crease info c.cert",
+                         edits[i][0]);
+}
+END_TEST
+
+void test_suite(TCase *tests)
+{
+    tcase_add_test(tests, every_case_is_certified);
+    tcase_add_test(tests, degenerate_networks_are_certified);
+    tcase_add_test(tests, any_guess_is_settled);
+    tcase_add_test(tests, threads_write_the_same_bytes);
+    tcase_add_test(tests, long_pieces_keep_their_order);
+    tcase_add_test(tests, a_stopped_certificate_is_rejected);
+    tcase_add_test(tests, limits_are_refused);
+    tcase_add_loop_test(tests, shipped_certificates_are_for_their_models, 0, TEST_COUNT(shipped));
+    tcase_add_test(tests, a_certificate_goes_through_a_pipe);
+    tcase_add_test(tests, bad_usage_is_refused);
+    tcase_add_test(tests, a_damaged_network_is_not_read);
+}

@@ -1,0 +1,27 @@
+/* crease-check, and the library's reader of certificates. An accepted count must be true. */
+// Seeds: tests/fixtures/certificates/*.cert data/certificates/counter-monotone-*.cert
+// Sources: tests/support/checking.c src/checker/certificate.c src/checker/evidence.c
+// Sources: src/checker/kernel.c src/checker/memory.c src/checker/network.c
+// Sources: src/checker/walk.c src/checker/words.c
+#include "fuzz/fuzz.h"
+
+#include "certify/header.h"
+#include "support/checking.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    crease_source source = fuzz_source(data, size, "model.cert");
+    const char *text = (const char *)source.bytes;
+    struct checker checker;
+    if (test_check_bytes(&checker, text, size) && !test_counts_are_true(&checker, text, size))
+        abort();
+    checker_clear(&checker);
+
+    crease_net net;
+    crease_net_init(&net, 0);
+    if (crease_read_certificate(&net, &source, NULL) == CREASE_OK)
+        fuzz_use_net(&net);
+    crease_net_clear(&net);
+    crease_source_clear(&source);
+    return 0;
+}
