@@ -1,3 +1,12 @@
 # The exact simplex, its engine, and questions about single regions.
-src_libcrease_la_SOURCES += src/exact/lp.h src/formats/points.h src/network/restrict.h \
-	src/regions/shape.h src/simplex/engine.h src/simplex/probe.h
+src_libcrease_la_SOURCES += src/exact/guess.c src/exact/guess.h src/exact/lp.c \
+	src/exact/lp.h src/exact/rough.c src/exact/rough.h src/formats/points.h \
+	src/network/restrict.c src/network/restrict.h src/regions/shape.h src/simplex/chart.c \
+	src/simplex/chart.h src/simplex/engine.c src/simplex/engine.h src/simplex/faces.c \
+	src/simplex/probe.c src/simplex/probe.h src/simplex/region.h src/simplex/screen.c \
+	src/simplex/screen.h src/simplex/space.c src/simplex/space.h src/simplex/system.c \
+	src/simplex/system.h src/simplex/table.c src/simplex/table.h src/simplex/walk.c \
+	src/simplex/walk.h
+
+
+check_PROGRAMS += tests/simplex

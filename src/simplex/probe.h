@@ -46,8 +46,8 @@ typedef bool (*crease_face_visitor)(void *context, const crease_face *face);
  * such a face of exactly one region. Returns false as soon as a visit does. */
 bool crease_probe_faces(crease_probe *probe, bool owned, crease_face_visitor visit, void *context);
 
-/* Adds the owned faces to cells[0 .. dim], unless that is NULL. Returns false if it finds a cell
- * with too many zeros; if the network has one, that happens for some region. */
-bool crease_probe_census(fmpz *cells, crease_probe *probe, const crease_run *run);
+/* Adds the owned faces to cells[0 .. dim], unless that is NULL, and clears *generic on finding a
+ * cell with too many zeros. If the network has one, that happens for some region. */
+void crease_probe_census(fmpz *cells, bool *generic, crease_probe *probe, const crease_run *run);
 
 #endif
