@@ -16,5 +16,10 @@ src_libcrease_la_SOURCES += \
 	src/formats/torch/gather.c src/formats/torch/pickle.c src/formats/torch/pickle.h \
 	src/formats/torch/sequential.c src/formats/torch/tensor.c src/formats/torch/torch.h \
 	src/formats/torch/values.c
+src_libcrease_la_SOURCES += \
+	src/formats/keras/bare.c src/formats/keras/files.c src/formats/keras/graph.c \
+	src/formats/keras/hdf5.c src/formats/keras/keras.h src/formats/keras/layers.c \
+	src/formats/keras/model.c src/formats/keras/settings.c src/formats/keras/weights.c \
+	src/formats/keras/windows.c
 
 EXTRA_DIST += tests/fuzz

@@ -86,6 +86,8 @@ static crease_status read_zip(crease_net *net, const crease_source *source,
         if (archive.count == 0 ||
             crease_path_has_extension(crease_archive_name(&archive, 0), ".npy"))
             status = crease_read_npz(net, &archive, options, err);
+        else if (crease_archive_has(&archive, "config.json"))
+            status = crease_read_keras_zip(net, &archive, options, err);
         else
             status = crease_read_torch_zip(net, &archive, options, err);
     }
@@ -118,6 +120,8 @@ crease_status crease_read_source(crease_net *net, const crease_source *source,
         return read_zip(net, source, options, err);
     case PICKLE:
         return crease_read_torch_old(net, source, options, err);
+    case HDF5:
+        return crease_read_keras_hdf5(net, source, options, err);
     default:
         return crease_fail(err, CREASE_EUNSUPPORTED, "%s", refusal);
     }

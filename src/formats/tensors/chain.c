@@ -184,13 +184,7 @@ static crease_status apply_norm(crease_flow *flow, const crease_layer *layer,
                         "changes that",
                         stored);
     }
-    fmpq_t epsilon;
-    fmpq_init(epsilon);
-    crease_status status = crease_flow_setting(epsilon, flow, stored, "epsilon", err);
-    if (status == CREASE_OK)
-        status = crease_flow_norm(flow, layer->parts, epsilon, 1, layer->name, err);
-    fmpq_clear(epsilon);
-    return status;
+    return crease_flow_stored_norm(flow, layer->parts, stored, 1, layer->name, err);
 }
 
 static crease_status apply_layer(crease_flow *flow, const crease_layer *layer, crease_layout layout,
@@ -244,8 +238,7 @@ static void note_chain(crease_net *net, const crease_chain *chain, const crease_
                         "--layers %s,act",
                         last->name, crease_chain_text(chain->steps, chain->count).text);
     if (state->skipped.text[0])
-        crease_net_note(net, CREASE_NOTE_DROPPED, "entries that are not tensors: %s",
-                        state->skipped.text);
+        crease_net_note(net, CREASE_NOTE_DROPPED, "the entries %s", state->skipped.text);
     if (state->other_layer[0])
         crease_net_note(net, CREASE_NOTE_DROPPED, "%s", state->other_layer);
     if (state->squashing[0])

@@ -101,8 +101,7 @@ crease_status crease_flow_setting(fmpq_t value, const crease_flow *flow, double 
         return crease_fail(err, CREASE_EINPUT, "the %s is not a finite number", what);
     if (used != stored)
         crease_net_note(&flow->builder->net, CREASE_NOTE_ROUNDED,
-                        "the %s %g, to the binary32 number that the model computes with", what,
-                        stored);
+                        "each %s, to the binary32 number that the model computes with", what);
     return CREASE_OK;
 }
 
@@ -118,8 +117,7 @@ crease_status crease_flow_dense(crease_flow *flow, const crease_weight *parts, b
     return status;
 }
 
-/* Turns [batch, space..., channels] into [batch, channels, space...], or back. */
-static crease_status move_channels(crease_flow *flow, bool to_front, crease_error *err)
+crease_status crease_flow_move_channels(crease_flow *flow, bool to_front, crease_error *err)
 {
     int last = flow->x.dims.rank - 1;
     slong order[CREASE_LOWER_MAX_RANK] = {0};
@@ -138,20 +136,20 @@ static crease_status turn_kernel(crease_value *kernel, crease_builder *builder, 
 }
 
 crease_status crease_flow_conv(crease_flow *flow, const crease_weight *parts, crease_window window,
-                               slong groups, bool channels_last, const char *name,
+                               slong groups, crease_conv_axes axes, const char *name,
                                crease_error *err)
 {
     loaded all;
     crease_status status = load_affine(&all, flow, parts, name, err);
-    if (status == CREASE_OK && channels_last)
+    if (status == CREASE_OK && axes != CREASE_TORCH_AXES)
         status = turn_kernel(all.value + CREASE_WEIGHT, flow->builder, err);
-    if (status == CREASE_OK && channels_last)
-        status = move_channels(flow, true, err);
+    if (status == CREASE_OK && axes == CREASE_KERAS_CHANNELS_LAST)
+        status = crease_flow_move_channels(flow, true, err);
     if (status == CREASE_OK)
         status = crease_lower_conv(&flow->x, flow->builder, &flow->x, all.part[CREASE_WEIGHT],
                                    all.part[CREASE_BIAS], window, groups, err);
-    if (status == CREASE_OK && channels_last)
-        status = move_channels(flow, false, err);
+    if (status == CREASE_OK && axes == CREASE_KERAS_CHANNELS_LAST)
+        status = crease_flow_move_channels(flow, false, err);
     unload(&all);
     return status;
 }
@@ -173,6 +171,18 @@ crease_status crease_flow_norm(crease_flow *flow, const crease_weight *parts, co
     if (status == CREASE_OK)
         status = crease_lower_batch_norm(&flow->x, flow->builder, &flow->x, &norm, name, err);
     unload(&all);
+    return status;
+}
+
+crease_status crease_flow_stored_norm(crease_flow *flow, const crease_weight *parts, double epsilon,
+                                      int axis, const char *name, crease_error *err)
+{
+    fmpq_t exact;
+    fmpq_init(exact);
+    crease_status status = crease_flow_setting(exact, flow, epsilon, "epsilon", err);
+    if (status == CREASE_OK)
+        status = crease_flow_norm(flow, parts, exact, axis, name, err);
+    fmpq_clear(exact);
     return status;
 }
 
@@ -254,9 +264,15 @@ crease_status crease_flow_require_open(const crease_flow *flow, crease_error *er
     return CREASE_OK;
 }
 
-crease_status crease_flow_finish(crease_net *net, crease_flow *flow, crease_error *err)
+void crease_flow_drop_closing(crease_flow *flow)
 {
     if (flow->closing[0])
         crease_net_note(&flow->builder->net, CREASE_NOTE_DROPPED, "the closing %s", flow->closing);
+    flow->closing[0] = 0;
+}
+
+crease_status crease_flow_finish(crease_net *net, crease_flow *flow, crease_error *err)
+{
+    crease_flow_drop_closing(flow);
     return crease_lower_finish(net, flow->builder, &flow->x, origin_of(flow), err);
 }

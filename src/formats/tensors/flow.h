@@ -36,13 +36,27 @@ crease_status crease_flow_setting(fmpq_t value, const crease_flow *flow, double 
 crease_status crease_flow_dense(crease_flow *flow, const crease_weight *parts, bool out_in,
                                 const char *name, crease_error *err);
 
-/* With PyTorch's order of axes in x and the kernel, or with Keras's if `channels_last`. */
+/* Turns [batch, space..., channels] into [batch, channels, space...], or back. */
+crease_status crease_flow_move_channels(crease_flow *flow, bool to_front, crease_error *err);
+
+/* PyTorch's kernels are [filters, channels, space...] and Keras's [space..., channels, filters]. */
+typedef enum {
+    CREASE_TORCH_AXES,
+    CREASE_KERAS_CHANNELS_FIRST,
+    CREASE_KERAS_CHANNELS_LAST
+} crease_conv_axes;
+
+/* The window's spatial axes start at 2, whatever `axes` says. */
 crease_status crease_flow_conv(crease_flow *flow, const crease_weight *parts, crease_window window,
-                               slong groups, bool channels_last, const char *name,
+                               slong groups, crease_conv_axes axes, const char *name,
                                crease_error *err);
 
 crease_status crease_flow_norm(crease_flow *flow, const crease_weight *parts, const fmpq_t epsilon,
                                int axis, const char *name, crease_error *err);
+
+/* The same with an epsilon that is a stored setting. */
+crease_status crease_flow_stored_norm(crease_flow *flow, const crease_weight *parts, double epsilon,
+                                      int axis, const char *name, crease_error *err);
 
 /* Slopes that broadcast from the last axis or, if `by_channel`, lie along axis 1. */
 crease_status crease_flow_prelu(crease_flow *flow, const crease_weight *slopes, bool by_channel,
@@ -62,6 +76,9 @@ crease_status crease_flow_reshape(crease_flow *flow, crease_dims dims, crease_er
  * crease_flow_require_open before any other. */
 void crease_flow_close(crease_flow *flow, const char *function, const char *name);
 crease_status crease_flow_require_open(const crease_flow *flow, crease_error *err);
+
+/* Notes that a smooth activation which closes the flow is dropped. */
+void crease_flow_drop_closing(crease_flow *flow);
 
 /* Makes the flow's value the outputs, and moves the network into net. */
 crease_status crease_flow_finish(crease_net *net, crease_flow *flow, crease_error *err);

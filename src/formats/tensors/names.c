@@ -32,6 +32,20 @@ crease_word crease_name_find(const char *name, const char *words)
     return found;
 }
 
+bool crease_name_matches(const char *name, const char *patterns)
+{
+    for (size_t length = 0; *patterns; patterns += length + (patterns[length] == ' ')) {
+        length = strcspn(patterns, " ");
+        size_t stem = length - (patterns[length - 1] == '#');
+        if (strncmp(name, patterns, stem) != 0)
+            continue;
+        const char *rest = name + stem;
+        if (stem == length ? !*rest : *rest >= '1' && *rest <= '3' && !strcasecmp(rest + 1, "d"))
+            return true;
+    }
+    return false;
+}
+
 /* Compares the runs of digits at *a and *b by value, and moves past them. */
 static int compare_numbers(const char **a, const char **b)
 {

@@ -14,6 +14,10 @@ typedef struct {
 /* The last word of name that is among `words`, which blanks separate; else one of length 0. */
 crease_word crease_name_find(const char *name, const char *words);
 
+/* Whether name is exactly one of `patterns`, which blanks separate. A pattern's closing '#' stands
+ * for the "1d", "2d" or "3d" of a class, in either letter case. */
+bool crease_name_matches(const char *name, const char *patterns);
+
 /* Orders names as people do, with "fc2" before "fc10". Sets *by_number, unless it is NULL, to
  * whether they first differ in a number. */
 int crease_name_compare(bool *by_number, const char *a, const char *b);

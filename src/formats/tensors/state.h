@@ -28,7 +28,7 @@ typedef struct {
     char squashing[80];        /* the mention of an activation that may only close it, or "" */
     char other_activation[80]; /* the mention of one that cannot be taken for a ReLU, or "" */
     char other_layer[160];     /* something that a plain chain would leave out, or "" */
-    crease_phrase skipped;     /* the entries that are not tensors */
+    crease_phrase skipped;     /* the entries that were passed over */
     bool has_slope;
     double slope, epsilon; /* epsilon is 0 if unknown */
 } crease_state;

@@ -4,40 +4,27 @@
 #include <math.h>
 #include <string.h>
 
-/* A name that ends in '#' stands for its 1d, 2d and 3d forms. */
+#include "formats/tensors/names.h"
+
 static const struct {
-    const char *name;
+    const char *names;
     crease_module_kind kind;
 } classes[] = {
     {"Sequential", CREASE_MODULE_SEQUENTIAL},
-    {"ModuleList", CREASE_MODULE_CONTAINER},
-    {"ModuleDict", CREASE_MODULE_CONTAINER},
-    {"ParameterList", CREASE_MODULE_CONTAINER},
-    {"ParameterDict", CREASE_MODULE_CONTAINER},
-    {"Module", CREASE_MODULE_CONTAINER},
-    {"Identity", CREASE_MODULE_IDENTITY},
-    {"Dropout", CREASE_MODULE_IDENTITY},
-    {"Dropout#", CREASE_MODULE_IDENTITY},
-    {"AlphaDropout", CREASE_MODULE_IDENTITY},
+    {"Module ModuleList ModuleDict ParameterList ParameterDict", CREASE_MODULE_CONTAINER},
+    {"Identity Dropout Dropout# AlphaDropout", CREASE_MODULE_IDENTITY},
     {"Flatten", CREASE_MODULE_FLATTEN},
     {"Unflatten", CREASE_MODULE_UNFLATTEN},
-    {"Softmax", CREASE_MODULE_SOFTMAX},
-    {"LogSoftmax", CREASE_MODULE_SOFTMAX},
-    {"Sigmoid", CREASE_MODULE_SQUASH},
-    {"LogSigmoid", CREASE_MODULE_SQUASH},
-    {"Tanh", CREASE_MODULE_SQUASH},
+    {"Softmax LogSoftmax", CREASE_MODULE_SOFTMAX},
+    {"Sigmoid LogSigmoid Tanh", CREASE_MODULE_SQUASH},
     {"Linear", CREASE_MODULE_LINEAR},
     {"Conv#", CREASE_MODULE_CONV},
     {"BatchNorm#", CREASE_MODULE_NORM},
-    {"ReLU", CREASE_MODULE_RELU},
-    {"LeakyReLU", CREASE_MODULE_RELU},
+    {"ReLU LeakyReLU", CREASE_MODULE_RELU},
     {"PReLU", CREASE_MODULE_PRELU},
-    {"ReLU6", CREASE_MODULE_CLIP},
-    {"Hardtanh", CREASE_MODULE_CLIP},
-    {"AvgPool#", CREASE_MODULE_MEAN_POOL},
-    {"MaxPool#", CREASE_MODULE_MAX_POOL},
-    {"AdaptiveAvgPool#", CREASE_MODULE_ADAPTIVE_POOL},
-    {"AdaptiveMaxPool#", CREASE_MODULE_ADAPTIVE_POOL},
+    {"ReLU6 Hardtanh", CREASE_MODULE_CLIP},
+    {"AvgPool# MaxPool#", CREASE_MODULE_POOL},
+    {"AdaptiveAvgPool# AdaptiveMaxPool#", CREASE_MODULE_ADAPTIVE_POOL},
 };
 
 static bool is_from(const crease_py *value, const char *package)
@@ -57,15 +44,6 @@ const char *crease_module_class(const crease_py *module)
     return dot ? dot + 1 : "unknown";
 }
 
-static bool matches(const char *name, const char *pattern)
-{
-    size_t stem = strcspn(pattern, "#");
-    if (strncmp(name, pattern, stem) != 0)
-        return false;
-    name += stem;
-    return pattern[stem] ? *name >= '1' && *name <= '3' && strcmp(name + 1, "d") == 0 : !*name;
-}
-
 crease_module_kind crease_module_kind_of(const crease_py *module)
 {
     if (!is_from(module, "torch.nn.modules."))
@@ -73,7 +51,7 @@ crease_module_kind crease_module_kind_of(const crease_py *module)
     if (is_from(module, "torch.nn.modules.loss."))
         return CREASE_MODULE_LOSS;
     for (size_t k = 0; k < sizeof classes / sizeof classes[0]; k++)
-        if (matches(crease_module_class(module), classes[k].name))
+        if (crease_name_matches(crease_module_class(module), classes[k].names))
             return classes[k].kind;
     return CREASE_MODULE_UNSUPPORTED;
 }

@@ -128,8 +128,7 @@ static void record_class(crease_state *state, const crease_py *module, const cha
         break;
     case CREASE_MODULE_UNSUPPORTED:
     case CREASE_MODULE_CLIP:
-    case CREASE_MODULE_MEAN_POOL:
-    case CREASE_MODULE_MAX_POOL:
+    case CREASE_MODULE_POOL:
     case CREASE_MODULE_ADAPTIVE_POOL:
         set_aside(state, module, path, "");
         break;

@@ -153,7 +153,7 @@ static crease_status apply_conv(walk *w, crease_error *err)
         status = read_integer(&groups, w, "groups", 0, err);
     if (status != CREASE_OK)
         return status;
-    return crease_flow_conv(&w->flow, w->parts, window, groups, false, w->name, err);
+    return crease_flow_conv(&w->flow, w->parts, window, groups, CREASE_TORCH_AXES, w->name, err);
 }
 
 /* An adaptive pool is a plain one where the output's size divides the input's. */
@@ -187,18 +187,6 @@ static crease_status apply_pool(walk *w, bool adaptive, crease_error *err)
     return crease_lower_pool(&w->flow.x, w->flow.builder, &w->flow.x, pool, window, w->name, err);
 }
 
-static crease_status apply_norm(walk *w, crease_error *err)
-{
-    fmpq_t epsilon;
-    fmpq_init(epsilon);
-    double stored = crease_module_number(w->module, "eps", NAN);
-    crease_status status = crease_flow_setting(epsilon, &w->flow, stored, "epsilon", err);
-    if (status == CREASE_OK)
-        status = crease_flow_norm(&w->flow, w->parts, epsilon, 1, w->name, err);
-    fmpq_clear(epsilon);
-    return status;
-}
-
 static crease_status apply_computing(walk *w, crease_module_kind kind, crease_error *err)
 {
     switch (kind) {
@@ -211,7 +199,8 @@ static crease_status apply_computing(walk *w, crease_module_kind kind, crease_er
     case CREASE_MODULE_CONV:
         return apply_conv(w, err);
     case CREASE_MODULE_NORM:
-        return apply_norm(w, err);
+        return crease_flow_stored_norm(
+            &w->flow, w->parts, crease_module_number(w->module, "eps", NAN), 1, w->name, err);
     case CREASE_MODULE_RELU:
         return crease_flow_leaky(&w->flow, crease_module_number(w->module, "negative_slope", 0),
                                  err);
