@@ -48,6 +48,17 @@ static crease_status read_opsets(onnx_model *model, const CreaseOnnx__Model *fil
     return CREASE_OK;
 }
 
+static void note_dropped(onnx_reader *reader)
+{
+    slong unused = (slong)reader->model->graph->n_node - reader->wiring.needed;
+    if (*reader->followers)
+        crease_net_note(&reader->builder.net, CREASE_NOTE_DROPPED, "what follows that: %s",
+                        reader->followers + strlen(", "));
+    if (unused > 0)
+        crease_net_note(&reader->builder.net, CREASE_NOTE_DROPPED,
+                        "%ld node%s on which no output depends", unused, unused == 1 ? "" : "s");
+}
+
 /* Lowers the whole graph. If `batch` is not NULL, it receives the size of the batch that the inputs
  * may be, and the network is laid out sample by sample. */
 static crease_status lower_graph(crease_net *net, slong *batch, const onnx_model *model,
@@ -65,12 +76,10 @@ static crease_status lower_graph(crease_net *net, slong *batch, const onnx_model
         status = crease_onnx_lower_inputs(&reader, err);
     for (slong k = 0; status == CREASE_OK && k < reader.wiring.needed; k++)
         status = crease_onnx_lower_node(&reader, reader.wiring.order[k], err);
-    slong unused = (slong)model->graph->n_node - reader.wiring.needed;
-    if (status == CREASE_OK && unused > 0)
-        crease_net_note(&reader.builder.net, CREASE_NOTE_DROPPED,
-                        "%ld node%s on which no output depends", unused, unused == 1 ? "" : "s");
-    if (status == CREASE_OK)
+    if (status == CREASE_OK) {
+        note_dropped(&reader);
         status = crease_onnx_lower_outputs(net, &reader, err);
+    }
     crease_onnx_wiring_clear(&reader.wiring);
     crease_builder_clear(&reader.builder);
     return status;

@@ -67,6 +67,7 @@ typedef struct {
     const onnx_model *model;
     onnx_wiring wiring;
     crease_builder builder;
+    char followers[512]; /* the operators dropped after the start of a tail, each as ", Name" */
 } onnx_reader;
 
 /* ports.c */

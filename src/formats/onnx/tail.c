@@ -73,6 +73,16 @@ bool crease_onnx_in_tail(const onnx_reader *reader, const onnx_node *node)
     return from.tail || (from.count == 1 && role_of(node) == STARTS);
 }
 
+static void list_follower(onnx_reader *reader, const char *op)
+{
+    char *listed = crease_format("%s,", reader->followers), *item = crease_format(" %s,", op);
+    size_t used = strlen(reader->followers);
+    if (!strstr(listed, item))
+        snprintf(reader->followers + used, sizeof reader->followers - used, ", %s", op);
+    flint_free(listed);
+    flint_free(item);
+}
+
 /* A dropped node never counts as having read its inputs, so the logits keep their value. */
 crease_status crease_onnx_drop(onnx_reader *reader, slong index, crease_error *err)
 {
@@ -89,8 +99,7 @@ crease_status crease_onnx_drop(onnx_reader *reader, slong index, crease_error *e
             "%s: it is not piecewise linear, and it is inside the network, before %s", label.text,
             crease_onnx_label(graph, index).text);
     if (from.tail)
-        crease_net_note(&reader->builder.net, CREASE_NOTE_DROPPED, "%s, after the closing %s",
-                        crease_onnx_label(graph, index).text, graph->node[start]->op);
+        list_follower(reader, node->op);
     else
         crease_net_note(&reader->builder.net, CREASE_NOTE_DROPPED,
                         "the closing %s; the outputs are the values before it", label.text);
