@@ -91,6 +91,10 @@ static crease_status lower_slice(onnx_step *step)
         int64_t stride = strides->given ? strides->at[k] : 1;
         if (stride == 0)
             return crease_fail(step->err, CREASE_EINPUT, "a step is 0");
+        if (stride < 0 && (ends->at[k] == INT64_MAX || ends->at[k] == INT32_MAX))
+            return crease_fail(step->err, CREASE_EAMBIGUOUS,
+                               "it steps backwards to the largest integer, which runtimes read as "
+                               "nothing or as everything");
         status = take_run(step->result, step, step->result, axis,
                           slice_run(step->x->dims.axis[axis], starts->at[k], ends->at[k], stride));
     }
