@@ -220,8 +220,7 @@ START_TEST(a_stopped_certificate_is_rejected)
     crease_net net;
     test_net_dense(&net, &rng, (const slong[]){3, 10, 8, 1, 0});
     atomic_int stop = 0;
-    crease_run run = {
-        .threads = 3, .stop = &stop, .progress = stop_while_certifying, .context = &stop};
+    crease_run run = {.stop = &stop, .progress = stop_while_certifying, .context = &stop};
     char *text = certificate_of(&net, NULL, 2, &run, CREASE_ESTOPPED);
     struct checker checker;
     ck_assert(!test_check_bytes(&checker, text, strlen(text)));
@@ -296,6 +295,9 @@ START_TEST(bad_usage_is_refused)
     test_run_refused("min-dim", "crease certify " SMALL " --min-dim 3 -o c.cert");
     test_run_refused("--json needs -o", "crease certify " SMALL " --json");
     test_run_refused("/dev/full: cannot write", "crease certify " SMALL " -o /dev/full");
+    test_run_refused("cannot write",
+                     "crease certify data/cases/counter-two-cells-average-above-4.json"
+                     " --threads 3 > /dev/full");
     test_run_refused("replace the model", "cp " SMALL " m.json; crease certify m.json -o ./m.json");
     ck_assert_int_eq(test_run("cmp m.json " SMALL " && test ! -e c.cert")->status, 0);
 }

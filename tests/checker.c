@@ -118,6 +118,9 @@ static void specimen_init(specimen *self, const char *path)
     self->tree = line_after(strstr(self->text, "min-dim"));
     self->claims = strstr(self->text, "cells");
     self->end = self->text + self->source.size;
+    struct checker checker;
+    ck_assert_int_eq(verdict(&checker, self->text, true), 0);
+    checker_clear(&checker);
 }
 
 static void specimen_finish(specimen *self, int least_tried, bool any_is_valid)
