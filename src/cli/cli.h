@@ -6,6 +6,7 @@
 #include <crease/read.h>
 
 #include "base/json.h"
+#include "formats/points.h"
 
 /* Exit statuses. A function here that returns one has printed the reason for a CLI_BAD. */
 enum { CLI_DONE = 0, CLI_REFUTED = 1, CLI_BAD = 2, CLI_STOPPED = 3 };
@@ -95,14 +96,31 @@ void cli_print_counts(const cli_args *args, const crease_counts *counts, const c
 /* model.c */
 
 typedef struct {
-    crease_net net;  /* with every option applied */
-    crease_box *box; /* NULL for all of R^d */
+    crease_net net;      /* with every option applied */
+    crease_box *box;     /* NULL for all of R^d */
+    crease_net front;    /* under --from-layer, the layers that were cut off; else it has none */
+    crease_points slice; /* under --slice, the points that span it; else there are none */
 } cli_model;
 
 /* Reads the model at path under the CLI_MODEL options. Clear model whatever the result. */
 int cli_model_load(cli_model *model, const cli_args *args, const char *path);
 void cli_model_clear(cli_model *model);
 extern const cli_option cli_model_options[];
+
+/* model_points.c */
+
+/* Reads a file of points under --label and --header, in the coordinates of model->net: they are
+ * sent through the layers that --from-layer cut off. Clear points whatever the result. */
+int cli_model_points(crease_points *points, const cli_model *model, const cli_args *args,
+                     const char *path);
+
+/* The same for the points of --slice, before it is applied. */
+int cli_slice_points(cli_model *model, const cli_args *args, const char *path);
+
+/* For the option list of a command that calls cli_model_points. */
+/* clang-format off */
+#define CLI_POINT_OPTIONS {"label", "COLUMN", "The points' column of labels, by name or number"}
+/* clang-format on */
 
 /* read_options.c: the file as it is, under the options that settle how to read it. */
 int cli_read_net(crease_net *net, const cli_args *args, const char *path);

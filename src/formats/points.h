@@ -5,7 +5,7 @@
 #include <crease/number.h>
 
 #define CREASE_MAX_POINT_BYTES ((size_t)1 << 30)
-#define CREASE_MAX_COORDINATES 100000000
+#define CREASE_MAX_COORDINATES 50000000
 
 typedef struct {
     slong count, dim;
@@ -20,6 +20,7 @@ typedef struct {
     const char *label;   /* the name or the number of the column of labels, or NULL */
     bool label_optional; /* a file need not have that column */
     crease_header header;
+    bool one_input; /* an array with one axis lists points, not the coordinates of one */
 } crease_points_options;
 
 /* Initialises points from the file at path, which must hold at least one. A message names the

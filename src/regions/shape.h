@@ -7,7 +7,8 @@
 #include "network/rows.h"
 
 #define CREASE_MAX_VERTICES 100000
-#define CREASE_MAX_CORNER_DIM 16
+#define CREASE_MAX_CORNER_DIM 16 /* for vertices on a box */
+#define CREASE_MAX_LINE_DIM 4096 /* and on R^d */
 
 /* Rows are dim + 1 integers apart, with the constant first. */
 typedef struct {
@@ -20,6 +21,9 @@ typedef struct {
     fmpz *halfspaces; /* each is >= 0 on the region, in lowest terms */
     slong capacity;
 } crease_shape;
+
+/* Divides a vector by the greatest common divisor of its entries. */
+void crease_make_primitive(fmpz *vector, slong length);
 
 /* A shape may be set again and again. region may come from either engine or from a probe. */
 void crease_shape_init(crease_shape *shape, const crease_row_maker *maker, const crease_box *box);
@@ -40,8 +44,7 @@ typedef struct {
     fmpq *vertices, *rays, *lines;
 } crease_generators;
 
-/* Fails with CREASE_ELIMIT past CREASE_MAX_VERTICES, or on a box of more dimensions than
- * CREASE_MAX_CORNER_DIM. Clear the generators either way. */
+/* Fails with CREASE_ELIMIT past the limits above. Clear the generators either way. */
 crease_status crease_shape_generators(crease_generators *generators, const crease_shape *shape,
                                       crease_error *err);
 void crease_generators_clear(crease_generators *generators);

@@ -26,8 +26,8 @@ typedef struct {
     const crease_space *space;
     slong neurons;
     int8_t *signs;
-    slong current; /* core rows below this match the signs */
-    fmpz *core;    /* the core's rows, not turned */
+    slong current;              /* core rows below this match the signs */
+    fmpz *core;                 /* the core's rows, not turned */
     crease_relation *relations; /* the question: one per row */
     fmpz *multipliers;          /* after CREASE_TIGHT */
     bool independent;           /* after CREASE_SOLVABLE: true only if the equations are */
