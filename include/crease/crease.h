@@ -5,12 +5,14 @@
 #include <crease/bounds.h>
 #include <crease/box.h>
 #include <crease/certify.h>
+#include <crease/claims.h>
 #include <crease/engine.h>
 #include <crease/graph.h>
 #include <crease/net.h>
 #include <crease/number.h>
 #include <crease/read.h>
 #include <crease/run.h>
+#include <crease/search.h>
 #include <crease/status.h>
 
 #endif

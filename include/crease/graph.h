@@ -47,9 +47,32 @@ typedef struct {
 } crease_diameter_options;
 
 /* Bounds the diameter of a graph that was built, until the bounds meet, a limit is reached or a
- * stop is requested. Memory: about 30 bytes a node, and 80 more for each peripheral one. */
+ * stop is requested. Memory: about 70 bytes a node, or 90 MB if that is more. */
 void crease_graph_diameter(crease_diameter *diameter, const crease_graph *graph,
                            const crease_diameter_options *options);
+
+/* A shortest path between two regions. */
+typedef struct {
+    slong hamming; /* the number of neurons whose signs differ at the two ends */
+    slong length;  /* in edges; only a lower bound if signs is NULL */
+    int8_t *signs; /* of the length + 1 regions on the path, one after another */
+} crease_path;
+
+/* Zeroed options, or NULL, work on all of R^d with one thread and the default limit. */
+typedef struct {
+    const crease_box *box;
+    slong limit; /* the most regions to examine one by one; 0 for a million */
+    const crease_run *run;
+} crease_path_options;
+
+/* Finds a shortest path from the region of one point to that of another. It searches outwards, so
+ * near points are joined even in a network that is too large to enumerate. Fails with CREASE_EINPUT
+ * if a point is on a crease or outside the box, and with CREASE_ESTOPPED at the limit or on
+ * request, leaving a lower bound. Clear path whatever the result. */
+crease_status crease_shortest_path(crease_path *path, const crease_net *net, const fmpq *from,
+                                   const fmpq *to, const crease_path_options *options,
+                                   crease_error *err);
+void crease_path_clear(crease_path *path);
 
 typedef enum { CREASE_GRAPH_GRAPHML, CREASE_GRAPH_DOT, CREASE_GRAPH_CSV } crease_graph_format;
 

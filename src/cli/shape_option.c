@@ -1,6 +1,8 @@
 #include "cli/shape_option.h"
 
+#include <limits.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/memory.h"
 
@@ -57,4 +59,43 @@ int cli_read_shapes(cli_shapes *shapes, const cli_args *args, bool ranges)
 void cli_shapes_clear(cli_shapes *shapes)
 {
     flint_free(shapes->storage);
+}
+
+static bool is_word(const char *text, size_t length, const char *word)
+{
+    return strlen(word) == length && strncasecmp(text, word, length) == 0;
+}
+
+static int parse_families(unsigned *families, const char *text)
+{
+    for (; text; text = strchr(text, ',') ? strchr(text, ',') + 1 : NULL) {
+        text += strspn(text, " ");
+        size_t length = strcspn(text, ",");
+        unsigned named = 0;
+        for (crease_family f = 0; f < CREASE_FAMILIES; f++)
+            if (is_word(text, length, crease_family_name(f)) || is_word(text, length, "all"))
+                named |= 1U << f;
+        if (!named)
+            return cli_fail("--family: \"%.*s\" is not one of " CLI_FAMILY_NAMES, (int)length,
+                            text);
+        *families |= named;
+    }
+    return CLI_DONE;
+}
+
+int cli_read_seed(uint64_t *seed, const cli_args *args)
+{
+    long value = 0;
+    int status = cli_integer(&value, args, "seed", 0, LONG_MAX);
+    *seed = (uint64_t)value;
+    return status;
+}
+
+int cli_read_sampler(crease_sampler *sampler, cli_shapes *shapes, const cli_args *args)
+{
+    int status = cli_read_shapes(shapes, args, true);
+    *sampler = (crease_sampler){.least = shapes->least, .most = shapes->most};
+    if (status == CLI_DONE)
+        status = parse_families(&sampler->families, cli_value(args, "family"));
+    return status == CLI_DONE ? cli_read_seed(&sampler->seed, args) : status;
 }

@@ -50,15 +50,12 @@ void crease_graph_clear(crease_graph *graph)
 void crease_graph_signs(int8_t *signs, const crease_graph *graph, slong node)
 {
     const uint64_t *packed = graph->packed_signs + node * crease_packed_words(graph->neurons);
-    for (slong i = 0; i < graph->neurons; i++)
-        signs[i] = crease_packed_sign(packed, i);
+    crease_unpack(signs, packed, graph->neurons);
 }
 
 slong crease_graph_find(const crease_graph *graph, const int8_t *signs)
 {
-    crease_records nodes = crease_records_new(graph->neurons, 0);
-    nodes.items = graph->packed_signs;
-    nodes.count = graph->nodes;
+    crease_records nodes = crease_graph_records(graph);
     uint64_t *key = crease_alloc(nodes.words, sizeof(uint64_t));
     crease_pack(key, signs, graph->neurons);
     slong node = crease_records_seek(&nodes, key, 0);

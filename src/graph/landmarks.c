@@ -1,104 +1,132 @@
 #include "graph/landmarks.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 
 /* FAN^(MAX_LEVELS - 1) exceeds the number of nodes of any graph. */
-enum { FAN_BITS = 2, FAN = 1 << FAN_BITS, MAX_LEVELS = 18, POLLED_LEVEL = 2 };
+enum { GROUP = CREASE_LANDMARK_GROUP, FAN = 4, MAX_LEVELS = 18, POLL_INTERVAL = 1 << 14 };
 
 /* Row i of level l + 1 is the maximum of rows FAN * i .. FAN * i + FAN - 1 of level l. */
 typedef struct {
-    const crease_landmark_row *rows[MAX_LEVELS];
-    slong count[MAX_LEVELS];
-    uint32_t *partners[MAX_LEVELS]; /* of the block being visited at each level */
-    int16_t limit;
-    bool (*give_up)(const void *context);
-    const void *context;
-    slong *pair;
+    const crease_pair_query *query;
+    slong width, count[MAX_LEVELS];
+    const int16_t *rows[MAX_LEVELS];
+    bool *exceeds[MAX_LEVELS]; /* whether every row of the block is known to pass the limit */
+    slong highest, *pair;
+    bool marking, gave_up;
+    slong meetings;
 } pyramid;
 
-static inline int16_t bound(const crease_landmark_row *a, const crease_landmark_row *b)
+void crease_landmarks_widen(crease_landmark_rows *rows)
+{
+    slong old = rows->width, width = old + GROUP;
+    rows->distances =
+        flint_realloc(rows->distances, (size_t)((rows->count + 1) * width) * sizeof(int16_t));
+    for (slong i = rows->count - 1; i >= 0; i--) {
+        int16_t *row = rows->distances + i * width;
+        memmove(row, rows->distances + i * old, (size_t)old * sizeof(int16_t));
+        for (slong c = old; c < width; c++)
+            row[c] = CREASE_FAR;
+    }
+    rows->width = width;
+}
+
+/* The bound of two rows, or some number up to `enough` if the bound is no more than that. */
+static inline slong bound(const int16_t *a, const int16_t *b, slong width, slong enough)
 {
     int16_t least = INT16_MAX;
-    for (int c = 0; c < CREASE_LANDMARKS; c++) {
-        int16_t sum = (int16_t)(a->to[c] + b->to[c]);
-        least = (int16_t)(sum < least ? sum : least);
-    }
+    for (const int16_t *end = a + width; a < end && least > enough; a += GROUP, b += GROUP)
+#pragma GCC unroll 2
+        for (int c = 0; c < GROUP; c++) {
+            int16_t sum = (int16_t)(a[c] + b[c]);
+            least = (int16_t)(sum < least ? sum : least);
+        }
     return least;
 }
 
-static void take_maxima(crease_landmark_row *restrict above,
-                        const crease_landmark_row *restrict below, slong count)
+static void raise_to(int16_t *restrict maxima, const int16_t *restrict row, slong width)
 {
-    for (slong i = 0; i < count; i++)
-        for (int c = 0; c < CREASE_LANDMARKS; c++) {
-            int16_t held = above[i / FAN].to[c];
-            above[i / FAN].to[c] = (int16_t)(below[i].to[c] > held ? below[i].to[c] : held);
+    for (const int16_t *end = row + width; row < end; maxima += GROUP, row += GROUP)
+        for (int c = 0; c < GROUP; c++)
+            maxima[c] = (int16_t)(row[c] > maxima[c] ? row[c] : maxima[c]);
+}
+
+static void mark(const pyramid *p, slong row)
+{
+    for (int level = 0; !p->exceeds[level][row]; level++, row /= FAN) {
+        p->exceeds[level][row] = true;
+        if (p->count[level] == 1)
+            return;
+        slong first = row - row % FAN;
+        for (slong i = first; i < FLINT_MIN(first + FAN, p->count[level]); i++)
+            if (!p->exceeds[level][i])
+                return;
+    }
+}
+
+static void note_pair(pyramid *p, slong a, slong b, slong sum)
+{
+    if (sum > p->highest) {
+        p->highest = sum;
+        p->pair[0] = a;
+        p->pair[1] = b;
+    }
+    if (p->marking) {
+        mark(p, a);
+        mark(p, b);
+    }
+}
+
+/* Goes through the pairs of children of the blocks first <= second of the level above. A pair
+ * matters if it may be the highest so far, or may mark a row. */
+static void meet(pyramid *p, int level, slong first, slong second)
+{
+    if (++p->meetings % POLL_INTERVAL == 0)
+        p->gave_up = p->query->give_up(p->query->context);
+    const int16_t *rows = p->rows[level];
+    const bool *exceeds = p->exceeds[level];
+    slong a_end = FLINT_MIN(FAN * first + FAN, p->count[level]);
+    slong b_end = FLINT_MIN(FAN * second + FAN, p->count[level]);
+    for (slong a = FAN * first; a < a_end; a++)
+        for (slong b = FLINT_MAX(FAN * second, a + (level == 0)); b < b_end; b++) {
+            slong enough = p->marking && !(exceeds[a] && exceeds[b]) ? p->query->limit : p->highest;
+            slong sum = bound(rows + a * p->width, rows + b * p->width, p->width, enough);
+            if (sum <= enough || p->gave_up)
+                continue;
+            if (level == 0)
+                note_pair(p, a, b, sum);
+            else
+                meet(p, level - 1, a, b);
         }
 }
 
-/* Lists the blocks of this level, from `block` on and under the partners of its parent, whose bound
- * with it is above the limit. A single row is not its own partner. */
-static slong list_partners(const pyramid *p, int level, slong block, slong parent_partners)
+slong crease_landmarks_highest(slong pair[2], bool *exceeds, const crease_landmark_rows *rows,
+                               const crease_pair_query *query)
 {
-    const crease_landmark_row *rows = p->rows[level], row = rows[block];
-    uint32_t *partners = p->partners[level];
-    slong found = 0;
-    for (slong i = 0; i < parent_partners; i++) {
-        slong first = FAN * (slong)p->partners[level + 1][i];
-        slong end = FLINT_MIN(first + FAN, p->count[level]);
-        for (slong other = FLINT_MAX(first, block + (level == 0)); other < end; other++) {
-            partners[found] = (uint32_t)other;
-            found += bound(&row, rows + other) > p->limit;
-        }
-    }
-    return found;
-}
-
-static slong highest_partner(const pyramid *p, slong row, slong partners)
-{
-    const crease_landmark_row *rows = p->rows[0];
-    slong best = p->partners[0][0];
-    for (slong i = 1; i < partners; i++)
-        if (bound(rows + row, rows + p->partners[0][i]) > bound(rows + row, rows + best))
-            best = p->partners[0][i];
-    return best;
-}
-
-static bool visit(const pyramid *p, int level, slong block, slong partners)
-{
-    if (level == 0 || (level == POLLED_LEVEL && p->give_up(p->context))) {
-        p->pair[0] = block << FAN_BITS * level;
-        p->pair[1] = level == 0 ? highest_partner(p, block, partners) : -1;
-        return true;
-    }
-    slong end = FLINT_MIN(FAN * block + FAN, p->count[level - 1]);
-    for (slong child = FAN * block; child < end; child++) {
-        slong found = list_partners(p, level - 1, child, partners);
-        if (found > 0 && visit(p, level - 1, child, found))
-            return true;
-    }
-    return false;
-}
-
-bool crease_landmarks_far_pair(slong pair[2], const crease_landmark_row *rows, slong count,
-                               slong limit, bool (*give_up)(const void *context),
-                               const void *context)
-{
-    if (count < 2)
-        return false;
-    pyramid p = {{rows}, {count}, {NULL}, (int16_t)limit, give_up, context, pair};
-    crease_landmark_row *maxima = crease_alloc(count / (FAN - 1) + MAX_LEVELS, sizeof *rows);
-    uint32_t *lists = crease_alloc(2 * count + MAX_LEVELS, sizeof(uint32_t));
-    p.partners[0] = lists;
+    if (rows->count < 2)
+        return query->limit;
+    slong width = rows->width, blocks = rows->count / (FAN - 1) + MAX_LEVELS;
+    pyramid p = {.query = query,
+                 .width = width,
+                 .count = {rows->count},
+                 .rows = {rows->distances},
+                 .exceeds = {exceeds},
+                 .highest = query->limit,
+                 .pair = pair,
+                 .marking = exceeds != NULL};
+    int16_t *maxima = crease_alloc(blocks * width, sizeof(int16_t));
+    bool *marks = crease_alloc(blocks, sizeof(bool));
     int top = 0;
-    for (crease_landmark_row *next = maxima; p.count[top] > 1; next += p.count[++top]) {
-        take_maxima(next, p.rows[top], p.count[top]);
-        p.rows[top + 1] = next;
+    for (slong used = 0; p.count[top] > 1; used += p.count[++top]) {
+        for (slong i = 0; i < p.count[top]; i++)
+            raise_to(maxima + (used + i / FAN) * width, p.rows[top] + i * width, width);
+        p.rows[top + 1] = maxima + used * width;
+        p.exceeds[top + 1] = marks + used;
         p.count[top + 1] = (p.count[top] + FAN - 1) / FAN;
-        p.partners[top + 1] = p.partners[top] + p.count[top];
     }
-    bool found = visit(&p, top, 0, 1);
+    meet(&p, top - 1, 0, 0);
     flint_free(maxima);
-    flint_free(lists);
-    return found;
+    flint_free(marks);
+    return p.gave_up ? -1 : p.highest;
 }

@@ -9,6 +9,12 @@ crease_records crease_records_new(slong neurons, slong extra)
     return (crease_records){.words = words, .stride = words + extra};
 }
 
+crease_records crease_graph_records(const crease_graph *graph)
+{
+    slong words = crease_packed_words(graph->neurons);
+    return (crease_records){words, words, graph->nodes, graph->nodes, graph->packed_signs};
+}
+
 void crease_records_clear(crease_records *records)
 {
     flint_free(records->items);

@@ -3,7 +3,7 @@
 #ifndef CREASE_GRAPH_PACKED_H
 #define CREASE_GRAPH_PACKED_H
 
-#include <crease/number.h>
+#include <crease/graph.h>
 
 static inline slong crease_packed_words(slong neurons)
 {
@@ -34,6 +34,12 @@ static inline void crease_pack(uint64_t *packed, const int8_t *signs, slong neur
         packed[i / 32] |= (uint64_t)(signs[i] + 1) << crease_packed_shift(i);
 }
 
+static inline void crease_unpack(int8_t *signs, const uint64_t *packed, slong neurons)
+{
+    for (slong i = 0; i < neurons; i++)
+        signs[i] = crease_packed_sign(packed, i);
+}
+
 static inline int crease_packed_compare(const uint64_t *a, const uint64_t *b, slong words)
 {
     for (slong w = 0; w < words; w++)
@@ -55,6 +61,9 @@ static inline uint64_t *crease_record(const crease_records *records, slong index
 
 /* An empty list whose records have `extra` words after the sequence. */
 crease_records crease_records_new(slong neurons, slong extra);
+
+/* The graph's own signs as sorted records, which must be neither changed nor cleared. */
+crease_records crease_graph_records(const crease_graph *graph);
 
 /* Releases the records, leaving an empty list. */
 void crease_records_clear(crease_records *records);

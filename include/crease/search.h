@@ -1,0 +1,81 @@
+/* Random networks, the hunt for counterexamples, and climbing towards extreme networks.
+ * For a given seed, every result is the same on every machine and for every number of threads. */
+#ifndef CREASE_SEARCH_H
+#define CREASE_SEARCH_H
+
+#include <crease/bounds.h>
+#include <crease/claims.h>
+
+#define CREASE_MAX_RANDOM_WEIGHTS 10000000
+
+/* Except for small integers, weights are multiples of 2^-24. */
+typedef enum {
+    CREASE_GAUSSIAN,        /* standard normal */
+    CREASE_PYTORCH,         /* uniform within 1 / sqrt(inputs of the layer), as in nn.Linear */
+    CREASE_SMALL_INTEGERS,  /* uniform from -3 to 3 */
+    CREASE_ZERO_BIASES,     /* Gaussian weights and no biases */
+    CREASE_NEARLY_PARALLEL, /* Gaussian, but half the neurons are slightly moved copies */
+    CREASE_FAMILIES
+} crease_family;
+
+/* Such as "zero-biases". The string is static. */
+const char *crease_family_name(crease_family family);
+
+/* Dense ReLU networks with one output. Each size is uniform from its value in `least` to that in
+ * `most`, which have equally many layers. */
+typedef struct {
+    crease_architecture least, most;
+    unsigned families; /* bit f for family f; each network takes one of them. 0 is Gaussian */
+    uint64_t seed;
+} crease_sampler;
+
+/* Replaces net by the sampler's network number `trial`. Fails with CREASE_ELIMIT if the largest
+ * shape has more weights than the limit above, or is past those of a network. */
+crease_status crease_net_random(crease_net *net, const crease_sampler *sampler, slong trial,
+                                crease_error *err);
+
+typedef struct {
+    crease_sampler sampler;
+    slong trials;
+    const crease_box *box; /* needs a fixed number of inputs */
+    slong budget;          /* as for crease_verify */
+    const crease_run *run;
+} crease_search_options;
+
+/* A counterexample is a network on which one of `claims` fails and none of `assumed` does. */
+typedef struct {
+    crease_claim_set claims, assumed;
+} crease_conjecture;
+
+typedef struct {
+    slong trials; /* trials 1 .. trials were made; if one was a counterexample, it is the last */
+    slong undecided, skipped; /* of them: over budget, and not applicable or not as assumed */
+    bool found;
+    crease_claim claim; /* the one that fails */
+} crease_search_result;
+
+/* Tries networks 1, 2, ... and puts the first counterexample, if there is one, in net. Fails as
+ * crease_net_random and crease_verify do; after CREASE_ESTOPPED the result covers the trials done.
+ */
+crease_status crease_search(crease_search_result *result, crease_net *net,
+                            const crease_conjecture *conjecture,
+                            const crease_search_options *options, crease_error *err);
+
+/* Replaces net, on which claim fails, by a network of no more neurons and with integer weights on
+ * which it still fails. What is `assumed`, and the paper's assumptions that held, still hold. The
+ * result is locally smallest, not the smallest there is. Fails with CREASE_ESTOPPED, leaving a
+ * counterexample. */
+crease_status crease_shrink(crease_net *net, crease_claim claim, crease_claim_set assumed,
+                            const crease_search_options *options, crease_error *err);
+
+typedef enum { CREASE_AVERAGE_DEGREE, CREASE_REGIONS, CREASE_DIAMETER } crease_objective;
+
+/* Climbs from net through options->trials changes of its weights, and replaces it by the best
+ * network met, rounded to integers. Sets the objective's first and best values and the trials made.
+ * Of the sampler only the seed is used. Fails as crease_graph_build does; after CREASE_ESTOPPED net
+ * is the best so far, and if the stop came before it was measured, *trials is -1. */
+crease_status crease_maximise(fmpq_t first, fmpq_t best, slong *trials, crease_net *net,
+                              crease_objective objective, const crease_search_options *options,
+                              crease_error *err);
+
+#endif
