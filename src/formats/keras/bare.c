@@ -73,13 +73,15 @@ static void record_group(crease_state *state, const char *path)
     const char *name = last_part(path);
     if (crease_name_find(name, unchained).length > 0)
         snprintf(state->other_layer, sizeof state->other_layer, "layer %.100s", name);
+    if (crease_name_find(name, "activation re").length > 0)
+        state->activates_at_once = false;
     crease_state_mention(state, name);
 }
 
 crease_status crease_keras_bare(crease_net *net, const crease_state *stored,
                                 const crease_read_options *options, crease_error *err)
 {
-    crease_state state = {.skipped = stored->skipped};
+    crease_state state = {.skipped = stored->skipped, .activates_at_once = true};
     crease_status status = CREASE_OK;
     for (slong first = 0, count = 0; first < stored->count; first += count) {
         count = count_siblings(stored, first);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/fail.h"
+#include "base/memory.h"
 
 /* The spatial axes of x are first .. first + count - 1. */
 typedef struct {
@@ -91,6 +92,22 @@ crease_status crease_keras_pool(crease_flow *flow, const crease_keras_layer *lay
     return status;
 }
 
+static crease_status pad_axis(crease_flow *flow, int axis, json_t *setting, crease_error *err)
+{
+    crease_dims pair = {0};
+    if (!crease_keras_append_dims(&pair, setting, 0) || pair.rank != 2 || pair.axis[0] < 0 ||
+        pair.axis[1] < 0)
+        return crease_keras_bad_setting("padding", err);
+    slong before = pair.axis[0], length = flow->x.dims.axis[axis];
+    slong count = before + length + pair.axis[1], *index = crease_alloc(count, sizeof(slong));
+    for (slong i = 0; i < count; i++)
+        index[i] = i >= before && i < before + length ? i - before : -1;
+    crease_status status =
+        crease_lower_take(&flow->x, flow->builder, &flow->x, axis, index, count, NULL, err);
+    flint_free(index);
+    return status;
+}
+
 /* The setting is (before, after) for one axis, and a tuple of such pairs for more. */
 crease_status crease_keras_zero_padding(crease_flow *flow, const crease_keras_layer *layer,
                                         crease_error *err)
@@ -98,17 +115,8 @@ crease_status crease_keras_zero_padding(crease_flow *flow, const crease_keras_la
     space axes;
     crease_status status = find_space(&axes, flow, layer, err);
     json_t *pairs = crease_keras_list(json_object_get(layer->config, "padding"));
-    crease_window window = crease_window_unit();
-    for (int k = 0; status == CREASE_OK && k < axes.count; k++) {
-        crease_dims pair = {0};
-        if (!crease_keras_append_dims(&pair, axes.count == 1 ? pairs : json_array_get(pairs, k),
-                                      0) ||
-            pair.rank != 2)
-            return crease_keras_bad_setting("padding", err);
-        window.axis[axes.first + k].before = pair.axis[0];
-        window.axis[axes.first + k].after = pair.axis[1];
-    }
-    if (status != CREASE_OK)
-        return status;
-    return crease_lower_pool(&flow->x, flow->builder, &flow->x, CREASE_POOL_SUM, window, NULL, err);
+    for (int k = 0; status == CREASE_OK && k < axes.count; k++)
+        status =
+            pad_axis(flow, axes.first + k, axes.count == 1 ? pairs : json_array_get(pairs, k), err);
+    return status;
 }

@@ -75,7 +75,7 @@ static crease_status infer_chain(crease_chain *chain, const crease_layers *layer
     if (status == CREASE_OK)
         status = crease_chain_place_layers(chain, layers, err);
     if (status == CREASE_OK)
-        status = crease_chain_place_activations(chain, err);
+        status = crease_chain_place_activations(chain, state->activates_at_once, err);
     return status == CREASE_OK ? check_joints(chain, state, err) : status;
 }
 
@@ -149,7 +149,7 @@ static crease_status given_chain(crease_chain *chain, crease_phrase *left,
     flint_free(dense.steps);
     if (status != CREASE_OK || has_step(chain, NULL))
         return status;
-    return crease_chain_place_activations(chain, err);
+    return crease_chain_place_activations(chain, false, err);
 }
 
 static crease_status choose_slope(fmpq_t slope, const crease_flow *flow, const crease_state *state,

@@ -66,8 +66,9 @@ crease_status crease_chain_order(crease_chain *chain, bool fixed, bool ordered, 
 crease_status crease_chain_place_layers(crease_chain *chain, const crease_layers *layers,
                                         crease_error *err);
 
-/* Inserts an activation between each two dense layers that have room for one. */
-crease_status crease_chain_place_activations(crease_chain *chain, crease_error *err);
+/* Inserts an activation between each two dense layers that have room for one. Where indices do
+ * not say, it comes after a batch norm, or before it if `at_once`. */
+crease_status crease_chain_place_activations(crease_chain *chain, bool at_once, crease_error *err);
 
 /* The steps as the value of --layers. */
 crease_phrase crease_chain_text(const crease_layer *const *steps, slong count);

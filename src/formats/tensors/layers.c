@@ -183,7 +183,9 @@ static void name_layer(crease_layer *layer)
     const char *tensor = NULL;
     for (int k = CREASE_PARTS - 1; k >= 0; k--)
         tensor = layer->parts[k].name ? layer->parts[k].name : tensor;
-    bool by_key = !tensor || (layer->custom != CREASE_LAYOUT_UNKNOWN && layer->key[0]);
+    bool by_key =
+        !tensor || (layer->key[0] && crease_name_after(tensor, layer->key) &&
+                    (layer->custom != CREASE_LAYOUT_UNKNOWN || !layer->parts[CREASE_WEIGHT].array));
     layer->name = crease_format("%s", by_key ? layer->key : tensor);
 
     size_t stem = crease_name_stem(layer->key), digits = strlen(layer->key + stem);

@@ -163,8 +163,9 @@ static link_kind *find_links(const crease_chain *chain)
 }
 
 /* Of the links after step `from` up to step `to`, the one for the activation: the only gap, or
- * else the last that is unknown. Returns 0 for none and -1 for several gaps. */
-static slong choose_link(const crease_chain *chain, const link_kind *links, slong from, slong to)
+ * else the first or the last that is unknown. Returns 0 for none and -1 for several gaps. */
+static slong choose_link(const crease_chain *chain, const link_kind *links, slong from, slong to,
+                         bool at_once)
 {
     slong gap = 0, unknown = 0;
     for (slong i = from + 1; i <= to; i++) {
@@ -172,13 +173,13 @@ static slong choose_link(const crease_chain *chain, const link_kind *links, slon
             return 0;
         if (links[i] == LINK_GAP)
             gap = gap ? -1 : i;
-        else if (links[i] == LINK_UNKNOWN)
+        else if (links[i] == LINK_UNKNOWN && !(at_once && unknown))
             unknown = i;
     }
     return gap ? gap : unknown;
 }
 
-crease_status crease_chain_place_activations(crease_chain *chain, crease_error *err)
+crease_status crease_chain_place_activations(crease_chain *chain, bool at_once, crease_error *err)
 {
     link_kind *links = find_links(chain);
     bool *activated = crease_alloc(chain->count, sizeof(bool));
@@ -186,7 +187,7 @@ crease_status crease_chain_place_activations(crease_chain *chain, crease_error *
     for (slong i = 0, previous = -1; i < chain->count; i++) {
         if (chain->steps[i]->kind != CREASE_LAYER_DENSE)
             continue;
-        slong chosen = previous < 0 ? 0 : choose_link(chain, links, previous, i);
+        slong chosen = previous < 0 ? 0 : choose_link(chain, links, previous, i, at_once);
         if (chosen < 0 && unsettled < 0)
             unsettled = previous + 1;
         if (chosen != 0) {

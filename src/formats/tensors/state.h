@@ -23,7 +23,8 @@ typedef struct {
     bool ordered; /* the entries are in the order in which the model declared them */
 
     /* What else the file lets slip about the model. */
-    json_t *modules; /* the names of all its modules as keys, or NULL */
+    json_t *modules;        /* the names of all its modules as keys, or NULL */
+    bool activates_at_once; /* each activation is part of a dense layer, and so before a norm */
     bool mentions_relu;
     char squashing[80];        /* the mention of an activation that may only close it, or "" */
     char other_activation[80]; /* the mention of one that cannot be taken for a ReLU, or "" */
