@@ -93,6 +93,9 @@ void cli_print_notes(const cli_args *args, const crease_net *net);
 json_t *cli_counts_json(const crease_counts *counts, const crease_net *net);
 void cli_print_counts(const cli_args *args, const crease_counts *counts, const crease_net *net);
 
+/* Prints the non-zero entries as index:value, as many to a line as fit. */
+void cli_print_entries(const cli_args *args, const char *label, const fmpz *values, slong count);
+
 /* model.c */
 
 typedef struct {
@@ -116,6 +119,10 @@ int cli_model_points(crease_points *points, const cli_model *model, const cli_ar
 
 /* The same for the points of --slice, before it is applied. */
 int cli_slice_points(cli_model *model, const cli_args *args, const char *path);
+
+/* Sets *point to new rationals read from --from, which must lie in the box, or to NULL if that was
+ * not given. Free it whatever the result. */
+int cli_start_point(fmpq **point, const cli_model *model, const cli_args *args);
 
 /* For the option list of a command that calls cli_model_points. */
 /* clang-format off */

@@ -25,8 +25,7 @@ json_t *cli_counts_json(const crease_counts *counts, const crease_net *net)
     return report;
 }
 
-/* Prints the non-zero entries as index:value, as many to a line as fit. */
-static void print_entries(const cli_args *args, const char *label, const fmpz *values, slong count)
+void cli_print_entries(const cli_args *args, const char *label, const fmpz *values, slong count)
 {
     int column = fprintf(args->out, "%-16s", label);
     for (slong k = 0; k < count; k++) {
@@ -52,8 +51,8 @@ void cli_print_counts(const cli_args *args, const crease_counts *counts, const c
     cli_print_integer(args, "regions", counts->regions);
     cli_print_integer(args, "bounded", counts->bounded);
     if (counts->cell_count)
-        print_entries(args, "k-cells", counts->cells, counts->cell_count);
-    print_entries(args, "degrees", counts->degrees, counts->degree_count);
+        cli_print_entries(args, "k-cells", counts->cells, counts->cell_count);
+    cli_print_entries(args, "degrees", counts->degrees, counts->degree_count);
     cli_print_rational(args, "average degree", average);
     cli_print_line(args, "generic", !counts->generic ? "no" : counts->complete ? "yes" : "so far");
     cli_print_notes(args, net);

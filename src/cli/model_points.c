@@ -100,3 +100,16 @@ int cli_model_points(crease_points *points, const cli_model *model, const cli_ar
         send_through(points, &model->front);
     return model->slice.count ? place_on_slice(points, &model->slice, path) : CLI_DONE;
 }
+
+int cli_start_point(fmpq **point, const cli_model *model, const cli_args *args)
+{
+    *point = NULL;
+    if (!cli_value(args, "from"))
+        return CLI_DONE;
+    *point = crease_rationals_new(model->net.dim);
+    if (cli_point(*point, model->net.dim, args, "from") != CLI_DONE)
+        return CLI_BAD;
+    if (model->box && !crease_box_contains(model->box, *point))
+        return cli_fail("--from: the point is not inside the box, which is open");
+    return CLI_DONE;
+}
