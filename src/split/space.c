@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "network/rows.h"
 
-enum { MAX_INPUT_WEIGHTS = 1 << 26 };
+enum { MAX_INPUT_WEIGHTS = 1 << 26, PRIME = 1000000007 };
 
 /* Sets result, which may be net, to net's neurons with input j replaced by inputs[j]. */
 static void change_input(crease_net *result, const crease_net *net, const crease_form *inputs,
@@ -65,6 +65,14 @@ static bool reads_input(const crease_net *net, slong neuron)
     return net->pre[neuron].length > 0 && net->pre[neuron].signal[0] < net->dim;
 }
 
+static slong count_readers(const crease_net *net, slong neurons)
+{
+    slong readers = 0;
+    for (slong i = 0; i < neurons; i++)
+        readers += reads_input(net, i);
+    return readers;
+}
+
 /* Fills one row for each neuron that reads the input, with its weights on it, scaled. */
 static void input_weights(fmpz_mat_t weights, const crease_net *net)
 {
@@ -77,15 +85,33 @@ static void input_weights(fmpz_mat_t weights, const crease_net *net)
     fmpq_mat_clear(exact);
 }
 
-/* The rank modulo a prime is at most the true rank, and far cheaper when that is large. */
-static slong rank_at_least(const fmpz_mat_t weights)
+/* The rank of the first rows modulo a prime is at most their true rank, and far cheaper when that
+ * is large. */
+static slong rank_at_least(const fmpz_mat_t weights, slong rows)
 {
     nmod_mat_t residues;
-    nmod_mat_init(residues, fmpz_mat_nrows(weights), fmpz_mat_ncols(weights), 1000000007);
-    fmpz_mat_get_nmod_mat(residues, weights);
+    nmod_mat_init(residues, rows, fmpz_mat_ncols(weights), PRIME);
+    for (slong i = 0; i < rows; i++)
+        for (slong j = 0; j < fmpz_mat_ncols(weights); j++)
+            nmod_mat_entry(residues, i, j) = fmpz_fdiv_ui(fmpz_mat_entry(weights, i, j), PRIME);
     slong rank = nmod_mat_rank(residues);
     nmod_mat_clear(residues);
     return rank;
+}
+
+bool crease_space_has_orthants(const crease_net *net)
+{
+    slong readers = count_readers(net, net->neurons);
+    slong in_first = count_readers(net, net->layers ? net->first[1] : 0);
+    if (readers == in_first || readers * net->dim > MAX_INPUT_WEIGHTS)
+        return true;
+    fmpz_mat_t weights;
+    fmpz_mat_init(weights, readers, net->dim);
+    input_weights(weights, net);
+    slong rank = rank_at_least(weights, readers);
+    bool spans = rank > SPLIT_MAX_RANK || rank == rank_at_least(weights, in_first);
+    fmpz_mat_clear(weights);
+    return spans;
 }
 
 /* Keeps the pivot columns of the input weights: they complement the directions that no neuron
@@ -95,7 +121,7 @@ static slong drop_unseen(crease_net *result, const crease_net *net, slong reader
     fmpz_mat_t weights;
     fmpz_mat_init(weights, readers, net->dim);
     input_weights(weights, net);
-    slong rank = readers ? rank_at_least(weights) : 0;
+    slong rank = rank_at_least(weights, readers);
     if (rank == net->dim) {
         crease_net_prefix(result, net, net->neurons);
     } else if (rank <= SPLIT_MAX_RANK) {
@@ -293,9 +319,7 @@ crease_status crease_space_init(split_space *space, const crease_net *net, const
     if (box)
         return use_cube(space, net, box, err);
 
-    slong readers = 0;
-    for (slong i = 0; i < net->neurons; i++)
-        readers += reads_input(net, i);
+    slong readers = count_readers(net, net->neurons);
     if (readers * net->dim > MAX_INPUT_WEIGHTS)
         return crease_fail(err, CREASE_ELIMIT,
                            "%ld neurons read %ld inputs, past the limit of %d pairs; count a slice "

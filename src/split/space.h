@@ -37,4 +37,8 @@ crease_status crease_space_init(split_space *space, const crease_net *net, const
                                 crease_error *err);
 void crease_space_clear(split_space *space);
 
+/* Whether the first layer sees every direction that any neuron does. If not, a space for all of R^d
+ * is a huge cube in which doubles decide nothing. This only advises, and may be wrong. */
+bool crease_space_has_orthants(const crease_net *net);
+
 #endif

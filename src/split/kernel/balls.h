@@ -7,8 +7,6 @@
 
 #include <math.h>
 
-#define UNROLL _Pragma("GCC unroll 10")
-
 /* Lists the terms that count under the current signs, as (place of the row, place of the weights).
  */
 INLINE slong list_live_terms(split_worker *worker, const split_block *block)
@@ -42,17 +40,17 @@ INLINE void make_rows(split_worker *worker, slong layer, int size)
         if (!block->same_terms)
             count = list_live_terms(worker, block);
         lanes sum[SPLIT_MAX_SIZE], error = lanes_all(SPLIT_TINY), norm = lanes_all(0);
-        UNROLL for (int k = 0; k < size; k++) sum[k] = norm;
+        EACH_BELOW (k, size)
+            sum[k] = norm;
         for (slong t = 0; t < count; t++) {
             const double *source = worker->rows + live[2 * t];
             lanes weight = lanes_load(block->weights + live[2 * t + 1]);
-            UNROLL for (int k = 0; k < size; k++) sum[k] =
-                lanes_fma(weight, lanes_all(source[k * LANES]), sum[k]);
+            EACH_BELOW (k, size)
+                sum[k] = lanes_fma(weight, lanes_all(source[k * LANES]), sum[k]);
             error = lanes_fma(lanes_abs(weight), lanes_all(source[size * LANES]), error);
         }
         double *rows = worker->rows + (plan->lead + b) * (size + 1) * LANES;
-        UNROLL for (int k = 0; k < size; k++)
-        {
+        EACH_BELOW (k, size) {
             lanes_store(rows + k * LANES, sum[k]);
             norm = lanes_add(norm, lanes_abs(sum[k]));
         }
@@ -64,13 +62,15 @@ INLINE void make_rows(split_worker *worker, slong layer, int size)
 INLINE void load_rows(lanes *row, const double *rows, int size)
 {
     row[0] = lanes_load(rows);
-    UNROLL for (int k = 1; k < size; k++) row[k] = lanes_load(rows + k * LANES);
+    EACH_BELOW (k, size - 1)
+        row[k + 1] = lanes_load(rows + (k + 1) * LANES);
 }
 
 INLINE lanes value_at(const lanes *row, const double *point, int size)
 {
     lanes value = lanes_mul(row[0], lanes_all(point[0]));
-    UNROLL for (int k = 1; k < size; k++) value = lanes_fma(row[k], lanes_all(point[k]), value);
+    EACH_BELOW (k, size - 1)
+        value = lanes_fma(row[k + 1], lanes_all(point[k + 1]), value);
     return value;
 }
 
@@ -79,8 +79,8 @@ INLINE lanes value_at(const lanes *row, const double *point, int size)
 INLINE lanes value_radius(const double *rows, const double *radii, int size)
 {
     lanes radius = lanes_load(rows + size * LANES);
-    UNROLL for (int k = 0; k < size; k++) radius =
-        lanes_fma(lanes_abs(lanes_load(rows + k * LANES)), lanes_all(radii[k]), radius);
+    EACH_BELOW (k, size)
+        radius = lanes_fma(lanes_abs(lanes_load(rows + k * LANES)), lanes_all(radii[k]), radius);
     return radius;
 }
 
@@ -133,8 +133,8 @@ INLINE lanes coordinate_floor(const split_worker *worker)
 INLINE lanes value_floor(const split_worker *worker, const double *rows, int size)
 {
     lanes norm = lanes_load(rows + size * LANES);
-    UNROLL for (int k = 0; k < size; k++) norm =
-        lanes_add(norm, lanes_abs(lanes_load(rows + k * LANES)));
+    EACH_BELOW (k, size)
+        norm = lanes_add(norm, lanes_abs(lanes_load(rows + k * LANES)));
     return lanes_mul(norm, coordinate_floor(worker));
 }
 

@@ -14,7 +14,8 @@ typedef struct {
 
 #define EACH_LANE(expression)                                                                      \
     lanes result;                                                                                  \
-    _Pragma("GCC unroll 8") for (int i = 0; i < LANES; i++) result.at[i] = (expression);           \
+    EACH_BELOW (i, LANES)                                                                          \
+        result.at[i] = (expression);                                                               \
     return result
 
 INLINE lanes lanes_load(const double *from)

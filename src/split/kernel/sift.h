@@ -75,7 +75,7 @@ INLINE split_list drop_misses(split_worker *worker, const split_list *list, cons
         unsigned positive = lanes_greater(least, radius),
                  all = first_lanes(list->count - b * LANES);
         unsigned negative = lanes_greater(lanes_sub(lanes_all(0), radius), most);
-        UNROLL for (int k = 0; k <= size; k++)
+        EACH_BELOW (k, size + 1)
             lanes_store(kept + b * stride + k * LANES, lanes_all(0));
         const int32_t *own = list->neurons + b * LANES;
         int8_t *signs = worker->signs;
@@ -83,8 +83,8 @@ INLINE split_list drop_misses(split_worker *worker, const split_list *list, cons
             signs[own[lane]] = (int8_t)((positive >> lane & 1) * 2 - 1);
         for (unsigned left = all & ~(positive | negative); left; left &= left - 1, count++) {
             double *to = kept + count / LANES * stride + count % LANES;
-            UNROLL for (int k = 0; k <= size; k++) to[k * LANES] =
-                rows[k * LANES + lowest_bit(left)];
+            EACH_BELOW (k, size + 1)
+                to[k * LANES] = rows[k * LANES + lowest_bit(left)];
             neurons[count] = own[lowest_bit(left)];
         }
     }

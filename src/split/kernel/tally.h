@@ -14,8 +14,8 @@ INLINE void close_downward(uint64_t *bitmap, slong words)
                                            0xF0F0F0F0F0F0F0F0, 0xFF00FF00FF00FF00,
                                            0xFFFF0000FFFF0000, 0xFFFFFFFF00000000};
     for (slong k = words - 1; k >= 0; k--) {
-        UNROLL for (int facet = 0; facet < 6; facet++) bitmap[k] |=
-            (bitmap[k] & with_facet[facet]) >> (1 << facet);
+        EACH_BELOW (facet, 6)
+            bitmap[k] |= (bitmap[k] & with_facet[facet]) >> (1 << facet);
         for (uint64_t left = (uint64_t)k; left; left &= left - 1)
             bitmap[k ^ (slong)(left & -left)] |= bitmap[k];
     }
@@ -27,8 +27,8 @@ INLINE void tally_subsets(uint64_t *tally, uint64_t word)
     static const uint64_t of_size[7] = {0x0000000000000001, 0x0000000100010116, 0x0001011601161668,
                                         0x0116166816686880, 0x1668688068808000, 0x6880800080000000,
                                         0x8000000000000000};
-    UNROLL for (int size = 0; size < 7; size++) tally[size] +=
-        (uint64_t)bit_count(word & of_size[size]);
+    EACH_BELOW (size, 7)
+        tally[size] += (uint64_t)bit_count(word & of_size[size]);
 }
 
 /* Tallies the owned cells of cone or, if `cutter` holds a lane's tag bits, of both its sides: a
