@@ -101,8 +101,8 @@ void crease_guess_add(crease_guess *guess, const crease_rough_system *system, sl
     guess->basic[guess->lines++] = (crease_guess_variable){row, relation, 0};
 }
 
-/* The line that is furthest out, or 0. A strict row may use up half of the margin, since any
- * solution will do. */
+/* An unmet equation, else the line that is furthest out, else 0. A strict row may use up half of
+ * the margin, since any solution will do. */
 static slong choose_leaving(const crease_guess *guess)
 {
     slong best = 0;
@@ -110,10 +110,10 @@ static slong choose_leaving(const crease_guess *guess)
     for (slong i = 1; i < guess->lines; i++) {
         double value = *line_of(guess, i), gap = -value - spare;
         crease_relation relation = guess->basic[i].relation;
+        if (relation == CREASE_ZERO && value != 0)
+            return i;
         if (relation != CREASE_POSITIVE && relation != CREASE_NEGATIVE)
-            gap = relation == CREASE_IGNORED ? fabs(value) - 1
-                  : relation == CREASE_ZERO  ? fabs(value)
-                                             : -value;
+            gap = relation == CREASE_IGNORED ? fabs(value) - 1 : -value;
         if (gap > worst) {
             worst = gap;
             best = i;

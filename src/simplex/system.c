@@ -9,6 +9,9 @@
 
 #include "base/memory.h"
 
+/* A guessed multiplier below this is taken for 0 in choosing which rows to try first. */
+#define NOISE 0x1p-36
+
 static void sheet_init(crease_sheet *sheet, const crease_chart *chart, crease_system *system)
 {
     slong count = system->neurons + 2, width = chart->dim + 1;
@@ -226,7 +229,8 @@ static crease_verdict decide_on(crease_system *system, int chart)
     crease_relation *few = crease_alloc(domain + 2, sizeof(crease_relation));
     slong count = crease_guess_basis(system->basis, system->guessed, &system->guess);
     for (slong k = 0; k < count; k++)
-        few[system->basis[k]] = system->relations[system->basis[k]];
+        if (fabs(system->guessed[k]) > NOISE)
+            few[system->basis[k]] = system->relations[system->basis[k]];
     for (slong i = 0; i <= domain; i++)
         if (i == domain || system->relations[i] == CREASE_ZERO)
             few[i] = system->relations[i];
