@@ -22,4 +22,5 @@ src_libcrease_la_SOURCES += \
 	src/formats/keras/model.c src/formats/keras/settings.c src/formats/keras/weights.c \
 	src/formats/keras/windows.c
 
+check_PROGRAMS += tests/arrays tests/chain tests/readers
 EXTRA_DIST += tests/fuzz

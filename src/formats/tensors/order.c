@@ -251,11 +251,15 @@ static crease_status solve(readings *found, const char **order_from, const puzzl
                        : p->fixed || all_precede(p, BY_NUMBERS)
                            ? "layout of the matrices"
                            : "order or the layout of the layers";
+    crease_phrase stored = {0};
+    if (declared && fitting(declared, p->count, found->layout) == p->count)
+        crease_phrase_add(&stored, "", " (they are stored as %s)",
+                          crease_chain_text(declared, p->count).text);
     if (found->count > 1)
         find_readings(found, p, BY_WORDS);
     if (found->count != 1)
-        return crease_fail(err, CREASE_EAMBIGUOUS, "the file does not settle the %s; give %s", open,
-                           choices.text);
+        return crease_fail(err, CREASE_EAMBIGUOUS, "the file does not settle the %s%.300s; give %s",
+                           open, stored.text, choices.text);
     if (declared && memcmp(declared, found->first, size) != 0 && !all_precede(p, BY_SHAPES) &&
         fitting(declared, p->count, found->layout) == p->count)
         return crease_fail(err, CREASE_EAMBIGUOUS,

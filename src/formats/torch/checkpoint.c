@@ -48,8 +48,9 @@ static bool holds_layers(const crease_py *value)
 {
     for (slong i = 0; i < crease_py_entries(value); i++) {
         const crease_py *layer = crease_py_entry(value, i);
-        if (crease_py_entries(layer) > 5 || (!crease_py_is_tensor(crease_py_get(layer, "weight")) &&
-                                             !crease_py_is_tensor(crease_py_get(layer, "kernel"))))
+        if (layer->kind != CREASE_PY_DICT || crease_py_entries(layer) > 5 ||
+            (!crease_py_is_tensor(crease_py_get(layer, "weight")) &&
+             !crease_py_is_tensor(crease_py_get(layer, "kernel"))))
             return false;
     }
     return crease_py_entries(value) > 1;

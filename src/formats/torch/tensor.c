@@ -167,7 +167,7 @@ static crease_py decode_latin1(crease_store *store, const crease_py *text)
         unsigned lead = (unsigned char)text->text[i];
         bytes[size] = (char)(lead < 0x80 ? lead : lead << 6 | (text->text[++i] & 0x3F));
     }
-    store->steps += (slong)text->size / 64;
+
     return (crease_py){.kind = CREASE_PY_BYTES, .text = bytes, .size = size};
 }
 
@@ -187,8 +187,12 @@ static crease_status read_numpy(crease_array *array, crease_store *store, const 
     const char *endian = crease_py_text(crease_py_item(type->state, 1));
     const char *letter = crease_py_text(order);
     crease_py bytes = *data;
-    if (calls(data, "_codecs.encode") && crease_py_text(crease_py_item(data->arguments, 0)))
+    if (calls(data, "_codecs.encode") && crease_py_text(crease_py_item(data->arguments, 0))) {
+        store->steps += (slong)data->arguments->items[0]->size / 16;
+        if (crease_store_visit(store, data, 0, err) != CREASE_OK)
+            return CREASE_ELIMIT;
         bytes = decode_latin1(store, data->arguments->items[0]);
+    }
     if (!kind || !endian || (bytes.kind != CREASE_PY_BYTES && bytes.kind != CREASE_PY_TEXT) ||
         (letter ? *letter != 'C' && *letter != 'F' : order->kind != CREASE_PY_INT))
         return malformed(err);
