@@ -6,8 +6,8 @@
 #include "formats/nnet.h"
 #include "formats/vnnlib.h"
 
-#define NNET "fixtures/onnx/scaled.nnet"
-#define PROPERTY "fixtures/onnx/property.vnnlib"
+#define NNET "data/examples/scaled.nnet"
+#define PROPERTY "data/examples/property.vnnlib"
 
 /* Filters through which the file stays the same network. */
 static const char *const respellings[] = {

@@ -100,8 +100,8 @@ START_TEST(reports_say_what_was_dropped_rounded_or_refused)
     ck_assert_ptr_nonnull(strstr(out, "6 square roots in BatchNormalization"));
     out = test_run("crease info fixtures/onnx/legacy_batchnorm_square.onnx")->out;
     ck_assert(strstr(out, "fingerprint") && !strstr(out, "rounded"));
-    test_run_refused("legacy_tanh.onnx: Tanh \"/1/Tanh\": it is not piecewise linear",
-                     "crease info fixtures/onnx/legacy_tanh.onnx");
+    test_run_refused("tanh.onnx: Tanh \"/1/Tanh\": it is not piecewise linear",
+                     "crease info data/examples/tanh.onnx");
 }
 END_TEST
 

@@ -154,9 +154,10 @@ static crease_status read_coordinates(scanner *s, slong dim)
     return status;
 }
 
+/* One long row could exhaust memory, so it is measured as it grows, and paid for when whole. */
 static crease_status read_row(crease_form *form, scanner *s, slong first, slong length)
 {
-    slong fields;
+    slong fields, bytes_left = s->builder.bytes_left;
     fmpq_t weight;
     fmpq_init(weight);
     crease_status status = expect_line(&fields, s, length, length, "a row of weights");
@@ -168,7 +169,8 @@ static crease_status read_row(crease_form *form, scanner *s, slong first, slong 
             crease_form_push(form, first + k, weight);
     }
     fmpq_clear(weight);
-    return status;
+    s->builder.bytes_left = bytes_left;
+    return status == CREASE_OK ? crease_entry_pay(&s->builder, form, 0, s->err) : status;
 }
 
 /* Replaces x, the latest signals, by the affine map of them that comes next in the file. */
@@ -185,7 +187,8 @@ static crease_status read_layer(crease_value *x, scanner *s, slong width)
         if (status == CREASE_OK)
             status = read_number(x->at[i].bias, s);
         if (status == CREASE_OK)
-            status = crease_entry_pay(&s->builder, x->at + i, 0, s->err);
+            status =
+                crease_builder_spend(&s->builder, crease_number_bytes(x->at[i].bias), 0, s->err);
     }
     return status;
 }

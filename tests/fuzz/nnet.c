@@ -1,5 +1,5 @@
 /* .nnet networks. */
-// Seeds: tests/fixtures/onnx/*.nnet
+// Seeds: data/examples/*.nnet
 #include "fuzz/fuzz.h"
 
 #include "formats/nnet.h"

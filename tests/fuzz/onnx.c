@@ -1,5 +1,5 @@
 /* ONNX models. */
-// Seeds: tests/fixtures/onnx/*.onnx
+// Seeds: tests/fixtures/onnx/*.onnx data/examples/*.onnx
 #include "fuzz/fuzz.h"
 
 #include "formats/onnx/onnx.h"

@@ -1,5 +1,5 @@
 /* .vnnlib boxes. */
-// Seeds: tests/fixtures/onnx/*.vnnlib
+// Seeds: data/examples/*.vnnlib
 #include "fuzz/fuzz.h"
 
 #include "formats/vnnlib.h"

@@ -51,7 +51,7 @@ crease_status crease_lower_arithmetic(crease_value *result, crease_builder *buil
             status = crease_entry_combine(made.at + i, builder, &row, pair, err);
     }
     crease_form_clear(&row);
-    return crease_value_deliver(result, &made, status);
+    return crease_value_deliver(result, builder, &made, status);
 }
 
 crease_status crease_lower_scalar(crease_value *result, crease_builder *builder,
@@ -117,19 +117,21 @@ crease_status crease_lower_sqrt(crease_value *result, crease_builder *builder,
         return crease_fail(err, CREASE_EUNSUPPORTED,
                            "a square root that depends on the input is not piecewise linear");
     crease_value made = {0};
-    crease_status status = crease_lower_reshape(&made, builder, x, x->dims, err);
+    crease_status status = crease_lower_constant(&made, builder, x->dims, NULL, err);
     slong rounded = 0;
     for (slong i = 0; status == CREASE_OK && i < made.size; i++) {
         if (fmpq_sgn(x->at[i].bias) < 0)
             status = crease_fail(err, CREASE_EINPUT, "it takes the root of a negative number");
         else
             rounded += !square_root(made.at[i].bias, x->at[i].bias);
+        if (status == CREASE_OK)
+            status = crease_entry_pay(builder, made.at + i, 1, err);
     }
     if (status == CREASE_OK && rounded > 0)
         crease_net_note(&builder->net, CREASE_NOTE_ROUNDED,
                         "%ld square root%s in %s, to the nearest number of %d bits", rounded,
                         rounded == 1 ? "" : "s", origin ? origin : "the model", DBL_MANT_DIG);
-    return crease_value_deliver(result, &made, status);
+    return crease_value_deliver(result, builder, &made, status);
 }
 
 crease_status crease_lower_batch_norm(crease_value *result, crease_builder *builder,
@@ -147,6 +149,6 @@ crease_status crease_lower_batch_norm(crease_value *result, crease_builder *buil
     for (int k = 0; status == CREASE_OK && k < 4; k++)
         status = crease_lower_along(&made, builder, k ? &made : x, steps[k], operands[k],
                                     norm->axis, err);
-    crease_value_clear(&deviation);
-    return crease_value_deliver(result, &made, status);
+    crease_value_release(&deviation, builder);
+    return crease_value_deliver(result, builder, &made, status);
 }

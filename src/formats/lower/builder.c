@@ -5,8 +5,8 @@
 
 #include "base/fail.h"
 
-/* Generous sizes for what malloc and GMP keep beside the data. */
-enum { BLOCK_BYTES = 32, BIG_INTEGER_BYTES = 64 };
+/* Generous sizes for what malloc and GMP keep beside the data, and for a product being sorted. */
+enum { BLOCK_BYTES = 32, BIG_INTEGER_BYTES = 64, PRODUCT_BYTES = 48 };
 
 void crease_builder_init(crease_builder *builder)
 {
@@ -29,7 +29,7 @@ crease_status crease_builder_spend(crease_builder *builder, slong bytes, slong s
                            CREASE_LOWER_MAX_BYTES >> 20);
     if (steps > builder->steps_left)
         return crease_fail(err, CREASE_ELIMIT,
-                           "composing the model's layers is past the limit of %ld multiplications",
+                           "composing the model's layers is past the limit of %ld steps",
                            CREASE_LOWER_MAX_STEPS);
     builder->bytes_left -= bytes;
     builder->steps_left -= steps;
@@ -40,17 +40,6 @@ void crease_value_clear(crease_value *value)
 {
     crease_forms_free(value->at, value->size);
     *value = (crease_value){0};
-}
-
-crease_status crease_value_deliver(crease_value *result, crease_value *made, crease_status status)
-{
-    if (status == CREASE_OK) {
-        crease_value held = *result;
-        *result = *made;
-        *made = held;
-    }
-    crease_value_clear(made);
-    return status;
 }
 
 static slong longer_part(const fmpq_t number)
@@ -64,23 +53,55 @@ slong crease_number_bytes(const fmpq_t number)
     return (slong)sizeof(fmpq) + (bits > FLINT_BITS - 2 ? 2 * (BIG_INTEGER_BYTES + bits / 8) : 0);
 }
 
-crease_status crease_entry_pay(crease_builder *builder, const crease_form *entry, slong steps,
-                               crease_error *err)
+/* The memory of an entry beyond its place in a tensor. */
+static slong entry_bytes(const crease_form *entry)
 {
-    /* The entry itself, with room for its bias, was paid for with its tensor. */
-    slong bits = longer_part(entry->bias);
     slong bytes = crease_number_bytes(entry->bias) - (slong)sizeof(fmpq);
     if (entry->capacity > 0)
         bytes += BLOCK_BYTES + entry->capacity * (slong)sizeof(slong) +
                  (entry->capacity - entry->length) * (slong)sizeof(fmpq);
-    for (slong k = 0; k < entry->length; k++) {
+    for (slong k = 0; k < entry->length; k++)
         bytes += crease_number_bytes(entry->weight + k);
-        bits = FLINT_MAX(bits, longer_part(entry->weight + k));
+    return bytes;
+}
+
+slong crease_value_bytes(const crease_value *value)
+{
+    slong bytes = value->size * (slong)sizeof(crease_form);
+    for (slong i = 0; i < value->size; i++)
+        bytes += entry_bytes(value->at + i);
+    return bytes;
+}
+
+void crease_value_release(crease_value *value, crease_builder *builder)
+{
+    builder->bytes_left += crease_value_bytes(value);
+    crease_value_clear(value);
+}
+
+crease_status crease_value_deliver(crease_value *result, crease_builder *builder,
+                                   crease_value *made, crease_status status)
+{
+    if (status != CREASE_OK) {
+        crease_value_clear(made);
+        return status;
     }
+    crease_value_release(result, builder);
+    *result = *made;
+    return CREASE_OK;
+}
+
+crease_status crease_entry_pay(crease_builder *builder, const crease_form *entry, slong steps,
+                               crease_error *err)
+{
+    slong bits = longer_part(entry->bias);
+    for (slong k = 0; k < entry->length; k++)
+        bits = FLINT_MAX(bits, longer_part(entry->weight + k));
     if (bits > CREASE_LOWER_MAX_BITS)
         return crease_fail(err, CREASE_ELIMIT, "a composed weight is past the limit of %ld bits",
                            CREASE_LOWER_MAX_BITS);
-    return crease_builder_spend(builder, bytes, steps * (bits / FLINT_BITS), err);
+    return crease_builder_spend(builder, entry_bytes(entry),
+                                entry->length + steps * (bits / FLINT_BITS), err);
 }
 
 bool crease_entry_equal(const crease_form *a, const crease_form *b)
@@ -104,9 +125,16 @@ crease_status crease_entry_combine(crease_form *entry, crease_builder *builder, 
     slong steps = row->length;
     for (slong k = 0; k < row->length; k++)
         steps += values[row->signal[k]].length;
-    crease_status status = crease_builder_spend(builder, 0, steps, err);
+    slong scratch = steps * PRODUCT_BYTES;
+    crease_status status = crease_builder_spend(builder, scratch, steps, err);
     if (status == CREASE_OK) {
-        crease_form_substitute(entry, row, values);
+        builder->bytes_left += scratch;
+        /* Unlike the sum, its copy has no spare room. */
+        crease_form sum;
+        crease_form_init(&sum);
+        crease_form_substitute(&sum, row, values);
+        crease_form_set(entry, &sum);
+        crease_form_clear(&sum);
         status = crease_entry_pay(builder, entry, steps, err);
     }
     while (row->length > 0)
@@ -121,7 +149,8 @@ crease_status crease_lower_constant(crease_value *result, crease_builder *builde
     crease_value made = {.dims = dims};
     crease_status status = crease_dims_size(&made.size, dims, err);
     if (status == CREASE_OK)
-        status = crease_builder_spend(builder, made.size * (slong)sizeof(crease_form), 0, err);
+        status =
+            crease_builder_spend(builder, made.size * (slong)sizeof(crease_form), made.size, err);
     if (status != CREASE_OK)
         return status;
     made.at = crease_forms_new(made.size);
@@ -129,7 +158,7 @@ crease_status crease_lower_constant(crease_value *result, crease_builder *builde
         fmpq_set(made.at[i].bias, entries + i);
         status = crease_entry_pay(builder, made.at + i, 0, err);
     }
-    return crease_value_deliver(result, &made, status);
+    return crease_value_deliver(result, builder, &made, status);
 }
 
 crease_status crease_lower_signals(crease_value *result, crease_builder *builder, crease_dims dims,
@@ -143,7 +172,7 @@ crease_status crease_lower_signals(crease_value *result, crease_builder *builder
         crease_form_push(made.at + i, first + i, &one);
         status = crease_entry_pay(builder, made.at + i, 0, err);
     }
-    return crease_value_deliver(result, &made, status);
+    return crease_value_deliver(result, builder, &made, status);
 }
 
 crease_status crease_lower_input(crease_value *result, crease_builder *builder, crease_dims dims,
@@ -168,7 +197,9 @@ crease_status crease_lower_finish(crease_net *net, crease_builder *builder, cons
 {
     if (!x->variable || x->size == 0)
         return crease_fail(err, CREASE_ESHAPE, "the model computes no output from an input");
-    crease_status status = crease_net_set_outputs(&builder->net, x->at, x->size, origin, err);
+    crease_status status = crease_builder_spend(builder, crease_value_bytes(x), 0, err);
+    if (status == CREASE_OK)
+        status = crease_net_set_outputs(&builder->net, x->at, x->size, origin, err);
     if (status == CREASE_OK)
         crease_net_swap(net, &builder->net);
     return status;

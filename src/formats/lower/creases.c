@@ -17,18 +17,15 @@ static crease_status bend_constant(crease_value *result, crease_builder *builder
         status = crease_entry_combine(made.at + i, builder, &row, x->at, err);
     }
     crease_form_clear(&row);
-    return crease_value_deliver(result, &made, status);
+    return crease_value_deliver(result, builder, &made, status);
 }
 
 static crease_status add_neurons(crease_value *result, crease_builder *builder,
                                  const crease_value *x, const fmpq *slopes, const char *origin,
                                  crease_error *err)
 {
-    /* The network keeps a copy of each form, which is paid for like any other. */
-    crease_value copy = {0};
     slong first = builder->net.dim + builder->net.neurons;
-    crease_status status = crease_lower_reshape(&copy, builder, x, x->dims, err);
-    crease_value_clear(&copy);
+    crease_status status = crease_builder_spend(builder, crease_value_bytes(x), 0, err);
     if (status == CREASE_OK)
         status = crease_net_add_layer(&builder->net, x->at, slopes, x->size, origin, err);
     if (status == CREASE_OK)
@@ -76,7 +73,7 @@ crease_status crease_lower_extreme(crease_value *result, crease_builder *builder
     if (status == CREASE_OK)
         status = crease_lower_arithmetic(result, builder, larger ? b : a,
                                          larger ? CREASE_ADD : CREASE_SUBTRACT, &excess, err);
-    crease_value_clear(&excess);
+    crease_value_release(&excess, builder);
     return status;
 }
 
@@ -104,9 +101,9 @@ static crease_status clip_between(crease_value *result, crease_builder *builder,
         status = crease_lower_scalar(&made, builder, &made, CREASE_ADD, bounds, err);
     if (status == CREASE_OK)
         status = crease_lower_reshape(&made, builder, &made, x->dims, err);
-    crease_value_clear(&ends);
-    crease_value_clear(&signs);
-    return crease_value_deliver(result, &made, status);
+    crease_value_release(&ends, builder);
+    crease_value_release(&signs, builder);
+    return crease_value_deliver(result, builder, &made, status);
 }
 
 crease_status crease_lower_clip(crease_value *result, crease_builder *builder,

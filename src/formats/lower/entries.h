@@ -37,11 +37,17 @@ slong crease_number_bytes(const fmpq_t number);
 crease_status crease_builder_spend(crease_builder *builder, slong bytes, slong steps,
                                    crease_error *err);
 
+/* What was paid for a tensor, and its clearing with that much refunded. */
+slong crease_value_bytes(const crease_value *value);
+void crease_value_release(crease_value *value, crease_builder *builder);
+
 /* Ends an operation: moves `made` into result if status is CREASE_OK, else clears it. Returns
  * status. */
-crease_status crease_value_deliver(crease_value *result, crease_value *made, crease_status status);
+crease_status crease_value_deliver(crease_value *result, crease_builder *builder,
+                                   crease_value *made, crease_status status);
 
-/* Pays for an entry that took `steps` multiplications; those of long numbers count for more. */
+/* Pays for an entry just filled, whose `steps` multiplications cost extra if its numbers are long.
+ * Whoever fills an entry pays for it. */
 crease_status crease_entry_pay(crease_builder *builder, const crease_form *entry, slong steps,
                                crease_error *err);
 

@@ -22,7 +22,7 @@ crease_status crease_lower_reshape(crease_value *result, crease_builder *builder
     made.variable = x->variable;
     for (slong i = 0; status == CREASE_OK && i < size; i++)
         status = crease_entry_copy(made.at + i, builder, x->at + i, err);
-    return crease_value_deliver(result, &made, status);
+    return crease_value_deliver(result, builder, &made, status);
 }
 
 crease_status crease_lower_transpose(crease_value *result, crease_builder *builder,
@@ -50,7 +50,7 @@ crease_status crease_lower_transpose(crease_value *result, crease_builder *build
         }
         status = crease_entry_copy(made.at + i, builder, x->at + source, err);
     }
-    return crease_value_deliver(result, &made, status);
+    return crease_value_deliver(result, builder, &made, status);
 }
 
 static crease_status check_axis(crease_dims dims, int axis, crease_error *err)
@@ -86,7 +86,7 @@ crease_status crease_lower_take(crease_value *result, crease_builder *builder,
             position < 0 ? &filler : x->at + (outer * length + position) * inner + i % inner;
         status = crease_entry_copy(made.at + i, builder, from, err);
     }
-    return crease_value_deliver(result, &made, status);
+    return crease_value_deliver(result, builder, &made, status);
 }
 
 static crease_status joined_dims(crease_dims *dims, const crease_value *const *parts, slong count,
@@ -125,5 +125,5 @@ crease_status crease_lower_concat(crease_value *result, crease_builder *builder,
                                        parts[p]->at + i, err);
         offset += run;
     }
-    return crease_value_deliver(result, &made, status);
+    return crease_value_deliver(result, builder, &made, status);
 }

@@ -31,7 +31,7 @@ typedef struct {
     bool variable; /* computed from an input, even if by zero weights; else only biases count */
 } crease_value;
 
-/* Readers record their notes in `net`. The allowances are spent and never refunded. */
+/* Readers record their notes in `net`. The allowances bound the memory in use and the work. */
 typedef struct {
     crease_net net;
     slong bytes_left, steps_left;

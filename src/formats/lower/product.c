@@ -78,7 +78,7 @@ static crease_status multiply(crease_value *result, crease_builder *builder, con
     made.variable = a->variable || b->variable;
     if (status == CREASE_OK)
         status = fill_product(&made, builder, f, stack, err);
-    return crease_value_deliver(result, &made, status);
+    return crease_value_deliver(result, builder, &made, status);
 }
 
 crease_status crease_lower_matmul(crease_value *result, crease_builder *builder,
@@ -99,5 +99,5 @@ crease_status crease_lower_dense(crease_value *result, crease_builder *builder,
     if (status == CREASE_OK)
         status =
             crease_lower_along(&made, builder, &made, CREASE_ADD, bias, made.dims.rank - 1, err);
-    return crease_value_deliver(result, &made, status);
+    return crease_value_deliver(result, builder, &made, status);
 }

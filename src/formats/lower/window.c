@@ -146,7 +146,7 @@ crease_status crease_lower_conv(crease_value *result, crease_builder *builder,
         status = convolve(&made, builder, x, kernel, &s, err);
     if (status == CREASE_OK)
         status = crease_lower_along(&made, builder, &made, CREASE_ADD, bias, 1, err);
-    return crease_value_deliver(result, &made, status);
+    return crease_value_deliver(result, builder, &made, status);
 }
 
 /* The members of each window: window w has members[w * cells + k] for k < count[w]. */
@@ -229,8 +229,8 @@ static crease_status knock_out(crease_value *field, crease_builder *builder, con
         r->members[w] = r->members[w * r->cells];
     if (status == CREASE_OK)
         status = crease_lower_take(field, builder, field, 0, r->members, r->windows, NULL, err);
-    crease_value_clear(&a);
-    crease_value_clear(&b);
+    crease_value_release(&a, builder);
+    crease_value_release(&b, builder);
     flint_free(left);
     return status;
 }
@@ -256,5 +256,5 @@ crease_status crease_lower_pool(crease_value *result, crease_builder *builder,
         status = add_up(&made, builder, x, &r, pool != CREASE_POOL_SUM, err);
     made.dims = s.positions;
     flint_free(room);
-    return crease_value_deliver(result, &made, status);
+    return crease_value_deliver(result, builder, &made, status);
 }

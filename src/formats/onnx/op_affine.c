@@ -119,7 +119,7 @@ static crease_status lower_gemm(onnx_step *step)
         status = scale_by(&term, step, c, "beta");
     if (status == CREASE_OK && c)
         status = apply(step, CREASE_ADD, &term);
-    crease_value_clear(&term);
+    crease_value_release(&term, step->builder);
     return status;
 }
 

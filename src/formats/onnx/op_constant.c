@@ -7,8 +7,10 @@ static crease_status set_integers(const onnx_step *step, int rank, const int64_t
     step->out->type = CREASE_I64;
     crease_status status = crease_lower_constant(step->result, step->builder,
                                                  (crease_dims){rank, {count}}, NULL, step->err);
-    for (slong i = 0; status == CREASE_OK && i < count; i++)
+    for (slong i = 0; status == CREASE_OK && i < count; i++) {
         fmpq_set_si(step->result->at[i].bias, values[i], 1);
+        status = crease_entry_pay(step->builder, step->result->at + i, 0, step->err);
+    }
     return status;
 }
 
@@ -26,12 +28,10 @@ static crease_status lower_constant(onnx_step *step)
         return set_integers(step, 0, &value->i, 1);
     if (crease_onnx_attribute(step, "value_ints"))
         return set_integers(step, 1, value->ints, (slong)value->n_ints);
-    if (crease_onnx_attribute(step, "value_floats"))
-        return crease_onnx_vector(step->result, step, value);
-    crease_status status =
-        crease_lower_constant(step->result, step->builder, (crease_dims){0}, NULL, step->err);
-    return status == CREASE_OK ? crease_onnx_number(step->result->at->bias, step, "value_float", 0)
-                               : status;
+    crease_status status = crease_onnx_vector(step->result, step, value);
+    if (crease_onnx_attribute(step, "value_float"))
+        step->result->dims.rank = 0;
+    return status;
 }
 
 static crease_status lower_constant_of_shape(onnx_step *step)
@@ -113,7 +113,7 @@ static float_format format_of(crease_dtype type)
 }
 
 /* Rounds x to the nearest number of the format, ties to even. Returns false on overflow. */
-static bool round_to(fmpq_t x, float_format format)
+static bool round_to(fmpq_t result, const fmpq_t x, float_format format)
 {
     mpfr_t rounded;
     mpfr_init2(rounded, format.precision);
@@ -124,7 +124,7 @@ static bool round_to(fmpq_t x, float_format format)
     mpfr_subnormalize(rounded, mpfr_check_range(rounded, direction, MPFR_RNDN), MPFR_RNDN);
     mpfr_set_emin(emin);
     mpfr_set_emax(emax);
-    bool finite = crease_number_set_double(x, mpfr_get_d(rounded, MPFR_RNDN));
+    bool finite = crease_number_set_double(result, mpfr_get_d(rounded, MPFR_RNDN));
     mpfr_clear(rounded);
     return finite;
 }
@@ -132,15 +132,19 @@ static bool round_to(fmpq_t x, float_format format)
 static crease_status round_constant(const onnx_step *step)
 {
     bool changed = false;
-    for (slong i = 0; i < step->result->size; i++) {
-        if (!round_to(step->result->at[i].bias, format_of(step->out->type)))
+    crease_status status =
+        crease_lower_constant(step->result, step->builder, step->x->dims, NULL, step->err);
+    for (slong i = 0; status == CREASE_OK && i < step->result->size; i++) {
+        crease_form *entry = step->result->at + i;
+        if (!round_to(entry->bias, step->x->at[i].bias, format_of(step->out->type)))
             return crease_fail(step->err, CREASE_EINPUT, "entry %ld becomes infinite", i + 1);
-        changed |= !fmpq_equal(step->result->at[i].bias, step->x->at[i].bias);
+        changed |= !fmpq_equal(entry->bias, step->x->at[i].bias);
+        status = crease_entry_pay(step->builder, entry, 1, step->err);
     }
     if (changed)
         crease_net_note(&step->builder->net, CREASE_NOTE_ROUNDED,
                         "constants, to the type that %s asks for", step->label);
-    return CREASE_OK;
+    return status;
 }
 
 /* A constant is converted as the file says. What depends on the input stays exact, as it does in

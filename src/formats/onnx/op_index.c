@@ -35,7 +35,7 @@ static crease_status take_run(crease_value *result, const onnx_step *step, const
     slong size;
     crease_status status = crease_dims_size(&size, (crease_dims){1, {r.count}}, step->err);
     if (status == CREASE_OK)
-        status = crease_builder_spend(step->builder, size * (slong)sizeof(slong), 0, step->err);
+        status = crease_builder_spend(step->builder, 0, size, step->err);
     if (status != CREASE_OK)
         return status;
     if (r.length == 0 && r.count > 0 && r.mode != BEYOND_CONSTANT)
@@ -208,6 +208,17 @@ static crease_status lower_gather(onnx_step *step)
     return status;
 }
 
+static crease_status lower_feature_extractor(onnx_step *step)
+{
+    if (step->x->dims.rank < 2)
+        return crease_fail(step->err, CREASE_ESHAPE,
+                           "its input of shape %s is not rows of features",
+                           crease_dims_show(step->x->dims).text);
+    onnx_list list;
+    crease_status status = crease_onnx_list(&list, step, NULL, 1);
+    return status == CREASE_OK ? take_listed(step, step->x->dims.rank - 1, list) : status;
+}
+
 /* Without a list of sizes the parts are equal, but for a smaller last one. */
 static crease_status lower_split(onnx_step *step)
 {
@@ -296,6 +307,7 @@ const onnx_operator crease_onnx_index_operators[] = {
     {"Slice", lower_slice, 0, 1, 5, "axes:I ends:I starts:I", 0},
     {"Pad", lower_pad, 0, 1, 4, "mode:s pads:I value:f", 0},
     {"Gather", lower_gather, 0, 2, 2, "axis:i", 0},
+    {"ArrayFeatureExtractor", lower_feature_extractor, 0, 2, 2, "", ONNX_ML},
     {"Split", lower_split, 0, 1, 2, "axis:i num_outputs:i split:I", ONNX_ALL_OUTPUTS},
     {"Concat", lower_concat, 0, 1, ONNX_MANY, "axis:i", 0},
     {"Tile", lower_tile, 0, 2, 2, "", 0},

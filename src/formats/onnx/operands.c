@@ -5,6 +5,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+/* By ONNX's code for the type of an attribute. */
+static const char letter_of_type[] = "?fist?FI";
+
 /* The letter that `listed` gives for the attribute, or 0. */
 static char declared_type(const char *listed, const char *name)
 {
@@ -21,7 +24,6 @@ static char declared_type(const char *listed, const char *name)
 
 crease_status crease_onnx_check_attributes(const onnx_step *step)
 {
-    static const char letter_of_type[] = "?fist?FI";
     for (size_t i = 0; i < step->node->n_attribute; i++) {
         const onnx_attribute *attribute = step->node->attribute[i];
         char letter = declared_type(step->op->attributes, attribute->name);
@@ -84,10 +86,15 @@ crease_status crease_onnx_number(fmpq_t value, const onnx_step *step, const char
 crease_status crease_onnx_vector(crease_value *result, const onnx_step *step,
                                  const onnx_attribute *attribute)
 {
-    crease_dims dims = {1, {(slong)attribute->n_floats}};
+    bool single = letter_of_type[attribute->type] == 'f';
+    const float *floats = single ? &attribute->f : attribute->floats;
+    crease_dims dims = {1, {single ? 1 : (slong)attribute->n_floats}};
     crease_status status = crease_lower_constant(result, step->builder, dims, NULL, step->err);
-    for (size_t i = 0; status == CREASE_OK && i < attribute->n_floats; i++)
-        status = set_finite(result->at[i].bias, attribute->floats[i], attribute->name, step->err);
+    for (slong i = 0; status == CREASE_OK && i < result->size; i++) {
+        status = set_finite(result->at[i].bias, floats[i], attribute->name, step->err);
+        if (status == CREASE_OK)
+            status = crease_entry_pay(step->builder, result->at + i, 0, step->err);
+    }
     return status;
 }
 

@@ -165,7 +165,7 @@ int64_t crease_onnx_integer(const onnx_step *step, const char *name, int64_t fal
 crease_status crease_onnx_number(fmpq_t value, const onnx_step *step, const char *name,
                                  float fallback);
 
-/* An attribute of floats as a constant vector. */
+/* An attribute of one or more floats as a constant vector. */
 crease_status crease_onnx_vector(crease_value *result, const onnx_step *step,
                                  const onnx_attribute *attribute);
 

@@ -185,7 +185,7 @@ crease_status crease_onnx_lower_node(onnx_reader *reader, slong index, crease_er
     for (size_t k = 0; k < node->n_input; k++) {
         onnx_wire *wire = crease_onnx_wire(&reader->wiring, node->input[k]);
         if (wire && --wire->readers == 0)
-            crease_value_clear(&wire->value);
+            crease_value_release(&wire->value, &reader->builder);
     }
     return CREASE_OK;
 }
