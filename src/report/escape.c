@@ -116,8 +116,12 @@ static bool is_formula(const char *text)
         text++;
     if (!*text || !strchr("=+-@", *text))
         return false;
-    size_t digits = strspn(text + 1, "0123456789.");
-    return *text != '-' || digits == 0 || text[1 + digits];
+    fmpq_t number;
+    fmpq_init(number);
+    bool negative_number =
+        *text == '-' && crease_number_parse(number, text, strlen(text), NULL) == CREASE_OK;
+    fmpq_clear(number);
+    return !negative_number;
 }
 
 char *crease_escaped(crease_markup markup, const char *text)

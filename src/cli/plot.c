@@ -1,0 +1,179 @@
+#include "cli/plot.h"
+
+#include <limits.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/file.h"
+#include "cli/study.h"
+
+#define MAX_TITLE 300
+
+typedef struct {
+    const char *name;
+    int min_models, max_models;
+    const char *options; /* those of its own, between blanks */
+    int (*draw)(crease_figure *figure, json_t *report, const cli_args *args);
+} plot_kind;
+
+static const plot_kind kinds[] = {
+    {"regions", 1, 1, " colour color boundary graph points label ", cli_plot_regions},
+    {"degrees", 1, INT_MAX, " points label limit cache no-cache ", cli_plot_degrees},
+    {"growth", 1, INT_MAX, " against searches time-limit cache no-cache ", cli_plot_growth},
+    {"capacity", 0, 0, "", cli_plot_capacity},
+    {0}};
+
+static bool takes(const plot_kind *kind, const cli_args *args, const cli_option *option)
+{
+    if (cli_option_among(option, kind->options) ||
+        cli_option_among(option, " output csv title json threads "))
+        return true;
+    for (const cli_option *own = args->command->options; own->name; own++)
+        if (own == option)
+            return false;
+    return kind->max_models > 0;
+}
+
+static int check_usage(const plot_kind *kind, const cli_args *args)
+{
+    int models = args->operand_count - 1;
+    if (!kind->name)
+        return cli_fail("\"%s\" is not a kind of plot: regions, degrees, growth or capacity",
+                        args->operands[0]);
+    if (models < kind->min_models)
+        return cli_fail("plot %s needs a MODEL", kind->name);
+    if (models > kind->max_models)
+        return cli_fail("unexpected \"%s\": plot %s takes %s model",
+                        args->operands[1 + kind->max_models], kind->name,
+                        kind->max_models ? "one" : "no");
+    for (int i = 0; i < args->setting_count; i++) {
+        const cli_option *option = args->settings[i].option;
+        if (!takes(kind, args, option))
+            return cli_fail("--%s does not apply to plot %s", option->name, kind->name);
+        if (cli_option_among(option, " label limit ") && !cli_value(args, "points"))
+            return cli_fail("--%s needs --points", option->name);
+    }
+    if (!cli_value(args, "output") && !cli_value(args, "csv") && !args->json)
+        return cli_fail("plot needs -o FILE, ending in .svg, .pdf, .png or .csv");
+    if (cli_value(args, "title") && strlen(cli_value(args, "title")) > MAX_TITLE)
+        return cli_fail("--title: longer than the limit of %d bytes", MAX_TITLE);
+    return CLI_DONE;
+}
+
+/* A file is opened before the work, so that a bad name is found out at once. */
+typedef struct {
+    const char *path;
+    crease_figure_format format;
+    crease_sink sink;
+} destination;
+
+static bool is_standard_output(const destination *to)
+{
+    return to->path && strcmp(to->path, "-") == 0;
+}
+
+static int open_destinations(destination *to, const cli_args *args)
+{
+    crease_error err;
+    crease_status status = CREASE_OK;
+    if (args->json && is_standard_output(to + 1))
+        return cli_fail("--json and --csv - would both write to standard output");
+    if (to[0].path && to[1].path && strcmp(to[0].path, to[1].path) == 0)
+        return cli_fail("-o and --csv name the same file");
+    if (to->path)
+        status = crease_figure_format_of(&to->format, to->path, &err);
+    for (int k = 0; k < 2 && status == CREASE_OK; k++)
+        if (to[k].path && !is_standard_output(to + k))
+            status = crease_sink_open(&to[k].sink, to[k].path, &err);
+    return cli_check(status, &err);
+}
+
+static int write_destinations(destination *to, const crease_figure *figure, const cli_args *args)
+{
+    crease_error err;
+    crease_status status = CREASE_OK;
+    for (int k = 0; k < 2 && status == CREASE_OK; k++)
+        if (to[k].path)
+            status = crease_figure_write(is_standard_output(to + k) ? args->out : to[k].sink.stream,
+                                         figure, to[k].format, &err);
+    for (int k = 0; k < 2 && status == CREASE_OK; k++)
+        if (to[k].sink.stream)
+            status = crease_sink_commit(&to[k].sink, &err);
+    return cli_check(status, &err);
+}
+
+static int draw_and_write(const plot_kind *kind, destination *to, const cli_args *args)
+{
+    crease_figure figure;
+    crease_figure_init(&figure, args->json || to[1].path || to->format == CREASE_FIGURE_CSV);
+    json_t *report = json_pack("{s:s}", "kind", kind->name);
+    int status = kind->draw(&figure, report, args);
+    cli_erase_progress();
+    if (status == CLI_DONE) {
+        if (cli_value(args, "title"))
+            crease_draw_title(&figure, cli_value(args, "title"));
+        crease_figure_fit(&figure);
+        status = write_destinations(to, &figure, args);
+    } else if (status == CLI_STOPPED) {
+        cli_message("stopped; no figure was written");
+    }
+    if (args->json && status != CLI_BAD) {
+        json_object_set_new(report, "complete", json_boolean(status == CLI_DONE));
+        json_object_set(report, "rows", figure.numbers);
+        cli_print_json(args, json_incref(report), NULL);
+    }
+    json_decref(report);
+    crease_figure_clear(&figure);
+    return status;
+}
+
+static int run(const cli_args *args)
+{
+    const plot_kind *kind = kinds;
+    while (kind->name && strcasecmp(kind->name, args->operands[0]) != 0)
+        kind++;
+    destination to[2] = {{.path = cli_value(args, "output")},
+                         {.path = cli_value(args, "csv"), .format = CREASE_FIGURE_CSV}};
+    int status = check_usage(kind, args);
+    if (status == CLI_DONE)
+        status = open_destinations(to, args);
+    if (status == CLI_DONE)
+        status = draw_and_write(kind, to, args);
+    for (int k = 0; k < 2; k++)
+        crease_sink_discard(&to[k].sink);
+    return status;
+}
+
+static const cli_option options[] = {
+    {"output", "FILE", "The figure: .svg, .pdf or .png, or .csv for its numbers"},
+    {"csv", "FILE", "Write the figure's numbers too; - is standard output"},
+    {"title", "TEXT", "A title above the figure"},
+    {"colour", "BY", "regions: fill by degree (default), class, slope or none"},
+    {"color", "BY", "The same as --colour"},
+    {"boundary", NULL, "regions: draw the decision boundary"},
+    {"graph", NULL, "regions: draw the connectivity graph"},
+    {"points", "FILE", "regions, degrees: show these data points"},
+    CLI_POINT_OPTIONS,
+    {"limit", "N", "degrees: take the N regions nearest to the first point, not all"},
+    {"against", "WHAT", "growth: width, depth or checkpoint (default: whichever varies)"},
+    CLI_STUDY_OPTIONS,
+    {0}};
+
+const cli_command cli_command_plot = {
+    .name = "plot",
+    .operands = "KIND [MODEL...]",
+    .min_operands = 1,
+    .max_operands = INT_MAX,
+    .summary = "Draw regions, degrees, growth or capacity",
+    .description =
+        "regions MODEL: the regions of a network of two inputs, or of a --slice, clipped exactly "
+        "to "
+        "a box; for one input, the function with its joints.\n\n"
+        "degrees MODEL...: the histogram of degrees for each architecture, with 2d marked.\n\n"
+        "growth MODEL...: the average degree and the diameter, with their bounds, against width, "
+        "depth or training checkpoint.\n\n"
+        "capacity: the most regions that one hidden layer can have, against its units and against "
+        "its parameters.",
+    .options = options,
+    .common = CLI_MODEL | CLI_JSON | CLI_THREADS,
+    .run = run};

@@ -1,0 +1,183 @@
+#include "config.h"
+
+#include "report/figure.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "report/escape.h"
+#include "report/sheet.h"
+
+#define MARGIN 4
+
+void crease_figure_init(crease_figure *figure, bool numbers)
+{
+    *figure = (crease_figure){.numbers = numbers ? json_array() : NULL};
+}
+
+void crease_figure_clear(crease_figure *figure)
+{
+    for (slong i = 0; i < figure->count; i++) {
+        flint_free(figure->marks[i].points);
+        flint_free(figure->marks[i].text);
+        flint_free(figure->marks[i].exponent);
+    }
+    flint_free(figure->marks);
+    json_decref(figure->numbers);
+}
+
+void crease_draw(crease_figure *figure, crease_mark_kind kind, const crease_xy *points, slong count,
+                 crease_style style)
+{
+    if (count == 0)
+        return;
+    figure->marks =
+        crease_reserve(figure->marks, &figure->capacity, figure->count + 1, sizeof(crease_mark));
+    crease_mark *mark = figure->marks + figure->count++;
+    *mark = (crease_mark){.kind = kind, .style = style, .count = count};
+    mark->points = crease_alloc(count, sizeof(crease_xy));
+    memcpy(mark->points, points, (size_t)count * sizeof(crease_xy));
+}
+
+void crease_draw_line(crease_figure *figure, crease_xy from, crease_xy to, crease_style style)
+{
+    crease_draw(figure, CREASE_MARK_LINE, (crease_xy[]){from, to}, 2, style);
+}
+
+void crease_draw_rectangle(crease_figure *figure, crease_xy corner, crease_xy opposite,
+                           crease_style style)
+{
+    crease_xy corners[] = {corner, {opposite.x, corner.y}, opposite, {corner.x, opposite.y}};
+    crease_draw(figure, CREASE_MARK_POLYGON, corners, 4, style);
+}
+
+void crease_draw_text(crease_figure *figure, crease_xy at, crease_font font, const char *text,
+                      const char *exponent)
+{
+    crease_draw(figure, CREASE_MARK_TEXT, &at, 1, (crease_style){.fill = CREASE_BLACK});
+    crease_mark *mark = figure->marks + figure->count - 1;
+    mark->font = font;
+    mark->text = crease_escaped(CREASE_MARKUP_PLAIN, text);
+    mark->exponent = exponent ? crease_escaped(CREASE_MARKUP_PLAIN, exponent) : NULL;
+}
+
+void crease_draw_symbol(crease_figure *figure, crease_xy at, slong symbol, double radius,
+                        crease_style style)
+{
+    /* After the disc: a square, a triangle, a diamond and an inverted triangle, of like area. */
+    static const struct {
+        slong count;
+        crease_xy corners[4];
+    } shapes[CREASE_SYMBOLS] = {{2, {{0, 0}, {1, 0}}},
+                                {4, {{-0.9, -0.9}, {0.9, -0.9}, {0.9, 0.9}, {-0.9, 0.9}}},
+                                {3, {{0, -1.4}, {1.25, 0.8}, {-1.25, 0.8}}},
+                                {4, {{0, -1.3}, {1.2, 0}, {0, 1.3}, {-1.2, 0}}},
+                                {3, {{0, 1.4}, {1.25, -0.8}, {-1.25, -0.8}}}};
+    symbol %= CREASE_SYMBOLS;
+    crease_xy points[4];
+    for (slong k = 0; k < 4; k++)
+        points[k] = (crease_xy){at.x + radius * shapes[symbol].corners[k].x,
+                                at.y + radius * shapes[symbol].corners[k].y};
+    crease_draw(figure, symbol ? CREASE_MARK_POLYGON : CREASE_MARK_DISC, points,
+                shapes[symbol].count, style);
+}
+
+double crease_text_width(const char *text, double size)
+{
+    double ems = 0;
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        if (*at >= 0x80) /* A character counts at its first byte. */
+            ems += *at >= 0xE0 ? 1 : *at >= 0xC0 ? 0.7 : 0;
+        else if (strchr(" .,:;'|()ijlft", *at))
+            ems += 0.35;
+        else if (strchr("mwMW%@", *at))
+            ems += 1;
+        else
+            ems += *at >= 'A' && *at <= 'Z' ? 0.75 : 0.62;
+    }
+    return ems * size;
+}
+
+typedef struct {
+    crease_xy low, high;
+} extent;
+
+static void include(extent *all, double x, double y)
+{
+    all->low = (crease_xy){fmin(all->low.x, x), fmin(all->low.y, y)};
+    all->high = (crease_xy){fmax(all->high.x, x), fmax(all->high.y, y)};
+}
+
+static void include_text(extent *all, const crease_mark *mark)
+{
+    double size = mark->font.size, width = crease_text_width(mark->text, size);
+    if (mark->exponent)
+        width += crease_text_width(mark->exponent, size * CREASE_EXPONENT_SIZE);
+    double before = width * mark->font.alignment / 2, after = width - before;
+    crease_xy at = mark->points[0];
+    if (mark->font.upward) {
+        include(all, at.x - size, at.y + before);
+        include(all, at.x + size / 4, at.y - after);
+    } else {
+        include(all, at.x - before, at.y - size);
+        include(all, at.x + after, at.y + size / 4);
+    }
+}
+
+void crease_figure_fit(crease_figure *figure)
+{
+    extent all = {{0, 0}, {0, 0}};
+    for (const crease_mark *mark = figure->marks; mark < figure->marks + figure->count; mark++) {
+        for (slong k = 0; k < mark->count; k++)
+            include(&all, mark->points[k].x, mark->points[k].y);
+        if (mark->kind == CREASE_MARK_TEXT)
+            include_text(&all, mark);
+    }
+    crease_xy shift = {MARGIN - floor(all.low.x), MARGIN - floor(all.low.y)};
+    for (crease_mark *mark = figure->marks; mark < figure->marks + figure->count; mark++)
+        for (crease_xy *point = mark->points; point < mark->points + mark->count; point++)
+            *point = (crease_xy){point->x + shift.x, point->y + shift.y};
+    figure->width = ceil(all.high.x) + shift.x + MARGIN;
+    figure->height = ceil(all.high.y) + shift.y + MARGIN;
+}
+
+crease_status crease_figure_format_of(crease_figure_format *format, const char *path,
+                                      crease_error *err)
+{
+    static const char *const extensions[] = {".svg", ".pdf", ".png", ".csv"};
+    int found = CREASE_FIGURE_SVG;
+    while (found <= CREASE_FIGURE_CSV && !crease_path_has_extension(path, extensions[found]))
+        found++;
+    if (found > CREASE_FIGURE_CSV)
+        return crease_fail(err, CREASE_EINPUT,
+                           "%s: a figure's name must end in .svg, .pdf, .png or .csv", path);
+#ifndef HAVE_CAIRO
+    if (found == CREASE_FIGURE_PDF || found == CREASE_FIGURE_PNG)
+        return crease_fail(err, CREASE_EUNSUPPORTED,
+                           "%s: this crease was built without Cairo, so it writes .svg and .csv "
+                           "only",
+                           path);
+#endif
+    *format = (crease_figure_format)found;
+    return CREASE_OK;
+}
+
+crease_status crease_figure_write(FILE *stream, const crease_figure *figure,
+                                  crease_figure_format format, crease_error *err)
+{
+    if (format == CREASE_FIGURE_SVG) {
+        crease_figure_write_svg(stream, figure);
+    } else if (format == CREASE_FIGURE_CSV) {
+        crease_sheet_write_csv(stream, figure->numbers);
+    } else {
+#ifdef HAVE_CAIRO
+        return crease_figure_write_cairo(stream, figure, format, err);
+#else
+        return crease_fail(err, CREASE_EUNSUPPORTED, "this crease was built without Cairo");
+#endif
+    }
+    return CREASE_OK;
+}

@@ -1,0 +1,158 @@
+#include "report/measure.h"
+
+#include <crease/graph.h>
+
+#include <string.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "engine/counts.h"
+
+void crease_measurement_init(crease_measurement *measurement, const char *name,
+                             const crease_net *net)
+{
+    *measurement = (crease_measurement){.name = crease_format("%s", name),
+                                        .dim = net->dim,
+                                        .layers = net->layers,
+                                        .widths = crease_alloc(net->layers, sizeof(slong)),
+                                        .notes = crease_json_notes(net)};
+    for (slong l = 0; l < net->layers; l++)
+        measurement->widths[l] = crease_net_width(net, l);
+    for (slong i = 0; i < net->note_count; i++)
+        measurement->rounded |= net->notes[i].kind == CREASE_NOTE_ROUNDED;
+    crease_net_fingerprint(measurement->fingerprint, net);
+    crease_counts_init(&measurement->counts);
+    crease_counts_init(&measurement->with_data);
+}
+
+void crease_measurement_clear(crease_measurement *measurement)
+{
+    flint_free(measurement->name);
+    flint_free(measurement->widths);
+    flint_free(measurement->certificate);
+    json_decref(measurement->notes);
+    crease_counts_clear(&measurement->counts);
+    crease_counts_clear(&measurement->with_data);
+}
+
+static json_t *counts_value(const crease_counts *counts)
+{
+    return json_pack("{s:o, s:o, s:b}", "degrees",
+                     crease_json_integers(counts->degrees, counts->degree_count), "bounded",
+                     crease_json_integer(counts->bounded), "generic", counts->generic);
+}
+
+static bool recall_counts(crease_counts *counts, const crease_cache *cache, json_t *key)
+{
+    json_t *value = crease_cache_recall(cache, key), *degrees = NULL;
+    json_int_t bounded = 0;
+    int generic = 0;
+    json_unpack(value, "{s:o, s:I, s:b}", "degrees", &degrees, "bounded", &bounded, "generic",
+                &generic);
+    crease_counts_reset(counts, 0);
+    fmpz_t regions;
+    fmpz_init(regions);
+    for (size_t k = 0; k < json_array_size(degrees); k++) {
+        fmpz_set_si(regions, json_integer_value(json_array_get(degrees, k)));
+        crease_counts_add_regions(counts, (slong)k, regions);
+    }
+    fmpz_clear(regions);
+    json_decref(value);
+    fmpz_set_si(counts->bounded, bounded);
+    counts->generic = generic;
+    counts->complete = fmpz_sgn(counts->regions) > 0;
+    return counts->complete;
+}
+
+static bool recall_diameter(crease_measurement *measurement, const crease_cache *cache, json_t *key)
+{
+    json_t *value = crease_cache_recall(cache, key);
+    json_int_t lower = 0, upper = 0;
+    bool found = json_unpack(value, "{s:I, s:I}", "lower", &lower, "upper", &upper) == 0;
+    json_decref(value);
+    measurement->diameter_lower = lower;
+    measurement->diameter_upper = upper;
+    return found;
+}
+
+static crease_status find_diameter(crease_measurement *measurement, const crease_graph *graph,
+                                   const crease_measure_options *options, json_t *key,
+                                   crease_error *err)
+{
+    slong usual = FLINT_MAX(CREASE_SEARCH_WORK / graph->nodes, CREASE_LEAST_SEARCHES);
+    crease_diameter_options limits = {.max_searches = options->searches ? options->searches : usual,
+                                      .time_limit = options->time_limit,
+                                      .run = options->run};
+    crease_diameter diameter;
+    crease_graph_diameter(&diameter, graph, &limits);
+    if (diameter.lower < diameter.upper && crease_run_stopped(options->run))
+        return crease_fail(err, CREASE_ESTOPPED, "stopped");
+    measurement->diameter_lower = diameter.lower;
+    measurement->diameter_upper = diameter.upper;
+    crease_cache_store(options->cache, key,
+                       json_pack("{s:I, s:I}", "lower", (json_int_t)diameter.lower, "upper",
+                                 (json_int_t)diameter.upper));
+    return CREASE_OK;
+}
+
+crease_status crease_measure(crease_measurement *measurement, const crease_net *net,
+                             const crease_box *box, const crease_measure_options *options,
+                             crease_error *err)
+{
+    json_t *counts_key = crease_cache_key("counts", measurement->fingerprint, box);
+    json_t *diameter_key = crease_cache_key("diameter", measurement->fingerprint, box);
+    json_object_set_new(diameter_key, "searches", json_integer(options->searches));
+    json_object_set_new(diameter_key, "time_limit", json_real(options->time_limit));
+    crease_counts *counts = &measurement->counts;
+    bool counted = recall_counts(counts, options->cache, counts_key);
+    bool needs_graph =
+        options->diameter && !recall_diameter(measurement, options->cache, diameter_key);
+
+    crease_count_options counting = {.box = box, .run = options->run};
+    crease_graph graph;
+    crease_graph_init(&graph);
+    crease_status status = CREASE_OK;
+    if (needs_graph)
+        status = crease_graph_build(&graph, counts, net, &counting, err);
+    else if (!counted)
+        status = crease_count(counts, net, &counting, err);
+    if (status == CREASE_OK && !counted)
+        crease_cache_store(options->cache, counts_key, counts_value(counts));
+    if (status == CREASE_OK && needs_graph)
+        status = find_diameter(measurement, &graph, options, diameter_key, err);
+    crease_graph_clear(&graph);
+    json_decref(counts_key);
+    json_decref(diameter_key);
+    return status;
+}
+
+int crease_compare_architectures(const crease_measurement *a, const crease_measurement *b)
+{
+    slong difference = a->dim != b->dim ? a->dim - b->dim : a->layers - b->layers;
+    for (slong l = 0; difference == 0 && l < a->layers; l++)
+        difference = a->widths[l] - b->widths[l];
+    return (difference > 0) - (difference < 0);
+}
+
+char *crease_hidden_text(const crease_measurement *measurement, const char *times)
+{
+    const slong *widths = measurement->widths;
+    slong layers = measurement->layers, alike = 0;
+    while (alike < layers && widths[alike] == widths[0])
+        alike++;
+    if (layers == 0)
+        return crease_format("none");
+    if (times && alike == layers)
+        return crease_format("%ld%s%ld", layers, times, widths[0]);
+    size_t room = 24 * (size_t)layers, used = 0;
+    char *text = crease_alloc((slong)room, 1);
+    for (slong l = 0; l < layers; l++)
+        used += (size_t)snprintf(text + used, room - used, "%s%ld", l ? ", " : "", widths[l]);
+    return text;
+}
+
+char *crease_measurement_stem(const crease_measurement *measurement)
+{
+    const char *file = basename(measurement->name), *dot = strrchr(file, '.');
+    return crease_format("%.*s", (int)(dot ? (size_t)(dot - file) : strlen(file)), file);
+}

@@ -1,0 +1,205 @@
+#include "report/plots.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "report/palette.h"
+#include "report/sheet.h"
+#include "report/view.h"
+
+/* Beyond this many joints, a dot on each would hide the curve. */
+#define MAX_DOTS 300
+
+/* A joint, or with the layer -1 an end of the box. */
+typedef struct {
+    fmpq_t x;
+    slong layer;
+    fmpq *outputs;
+} knot;
+
+typedef struct {
+    crease_figure *figure;
+    const crease_picture *picture;
+    slong count;
+    knot *knots;
+    fmpq *targets; /* the points' labels, if they are values of the only output; else NULL */
+    crease_view x, y;
+    crease_panel panel;
+    crease_legend legend;
+} curve;
+
+static int compare_knots(const void *left, const void *right)
+{
+    return fmpq_cmp(((const knot *)left)->x, ((const knot *)right)->x);
+}
+
+static void find_knots(curve *graph)
+{
+    const crease_picture *picture = graph->picture;
+    const crease_tiling *regions = &picture->plane->regions;
+    graph->count = regions->border_count + 2;
+    graph->knots = crease_alloc(graph->count, sizeof(knot));
+    for (slong k = 0; k < graph->count; k++) {
+        knot *at = graph->knots + k;
+        fmpq_init(at->x);
+        at->layer = -1;
+        if (k < 2) {
+            fmpq_set(at->x, k ? picture->box->high : picture->box->low);
+        } else {
+            const crease_corner *corner = regions->borders[k - 2].from;
+            crease_corner_coordinate(at->x, corner, 0);
+            at->layer = crease_net_layer_of(picture->net, corner->edge);
+        }
+        at->outputs = crease_rationals_new(picture->net->outputs);
+        crease_net_eval(at->outputs, NULL, NULL, picture->net, at->x);
+    }
+    qsort(graph->knots, (size_t)graph->count, sizeof(knot), compare_knots);
+}
+
+static fmpq *read_targets(const crease_picture *picture)
+{
+    const crease_points *points = picture->points;
+    if (!points || !points->labels || picture->net->outputs != 1)
+        return NULL;
+    fmpq *targets = crease_rationals_new(points->count);
+    for (slong i = 0; i < points->count; i++) {
+        const char *label = points->labels[i];
+        if (crease_number_parse(targets + i, label, strlen(label), NULL) != CREASE_OK) {
+            crease_rationals_free(targets, points->count);
+            return NULL;
+        }
+    }
+    return targets;
+}
+
+static void view_outputs(curve *graph)
+{
+    const crease_picture *picture = graph->picture;
+    slong outputs = picture->net->outputs;
+    fmpq *ends = crease_rationals_new(2);
+    for (int end = 0; end < 2 && outputs > 0; end++)
+        fmpq_set(ends + end, graph->knots->outputs);
+    for (slong k = 0; k < graph->count; k++)
+        for (slong o = 0; o < outputs; o++)
+            crease_range_include(ends, ends + 1, graph->knots[k].outputs + o);
+    for (slong i = 0; graph->targets && i < picture->points->count; i++)
+        if (crease_box_contains(picture->box, picture->points->coordinates + i))
+            crease_range_include(ends, ends + 1, graph->targets + i);
+    crease_range_pad(ends, ends + 1, 12);
+    crease_view_init(&graph->y, "Output", ends, ends + 1);
+    crease_rationals_free(ends, 2);
+}
+
+static crease_xy place(const curve *graph, const fmpq_t x, const fmpq *y)
+{
+    return crease_panel_at(&graph->panel, crease_view_at(&graph->x, x),
+                           y ? crease_view_at(&graph->y, y) : graph->y.axis.low);
+}
+
+static void draw_outputs(curve *graph)
+{
+    slong outputs = graph->picture->net->outputs;
+    crease_xy *places = crease_alloc(graph->count, sizeof(crease_xy));
+    for (slong o = 0; o < outputs; o++) {
+        crease_style line = {.stroke = crease_category_colour(o),
+                             .width = 1.2,
+                             .dash = o / CREASE_CATEGORIES % 2 ? 4 : 0,
+                             .role = "output"};
+        crease_style dot = {.fill = line.stroke, .stroke = CREASE_WHITE, .width = 0.4};
+        for (slong k = 0; k < graph->count; k++)
+            places[k] = place(graph, graph->knots[k].x, graph->knots[k].outputs + o);
+        crease_draw(graph->figure, CREASE_MARK_LINE, places, graph->count, line);
+        for (slong k = 1; k + 1 < graph->count && graph->count <= MAX_DOTS; k++)
+            crease_draw_symbol(graph->figure, places[k], o, 1.9, dot);
+        crease_key key = {.line = line, .symbol_style = dot, .symbol = o};
+        if (outputs == 1)
+            crease_legend_entry(&graph->legend, key, "output");
+        else if (outputs <= 2 * CREASE_CATEGORIES || crease_legend_lists(o, outputs))
+            crease_legend_entry(&graph->legend, key, "output %ld", o);
+    }
+    flint_free(places);
+}
+
+/* A tick hangs from the top of the panel at each joint, the longer the earlier its layer. */
+static void draw_joints(curve *graph)
+{
+    slong layers = graph->picture->net->layers;
+    bool *seen = crease_alloc(layers, sizeof(bool));
+    for (const knot *joint = graph->knots + 1; joint + 1 < graph->knots + graph->count; joint++) {
+        double x = place(graph, joint->x, NULL).x;
+        double length = 9 - 6.0 * (double)joint->layer / (double)layers;
+        crease_draw_line(graph->figure, (crease_xy){x, 0}, (crease_xy){x, length},
+                         crease_layer_style(joint->layer, layers));
+        seen[joint->layer] = true;
+    }
+    if (graph->count > 2)
+        crease_legend_heading(&graph->legend, "Joints");
+    for (slong l = 0; l < layers; l++)
+        if (seen[l] && crease_legend_lists(l, layers))
+            crease_legend_entry(&graph->legend, (crease_key){.line = crease_layer_style(l, layers)},
+                                "layer %ld", l + 1);
+    flint_free(seen);
+}
+
+/* Points stand at their targets, or else along the bottom. */
+static void draw_data(curve *graph)
+{
+    crease_picture picture = *graph->picture;
+    crease_points points = *picture.points;
+    crease_xy *places = crease_alloc(points.count, sizeof(crease_xy));
+    for (slong i = 0; i < points.count; i++) {
+        places[i] =
+            place(graph, points.coordinates + i, graph->targets ? graph->targets + i : NULL);
+        places[i].y -= graph->targets ? 0 : 4;
+    }
+    if (graph->targets)
+        points.labels = NULL;
+    picture.points = &points;
+    crease_draw_points(graph->figure, &graph->legend, &picture, places);
+    flint_free(places);
+}
+
+static json_t *knot_row(const knot *at, slong outputs)
+{
+    json_t *row = json_pack("{s:o, s:o}", "input", crease_json_rational(at->x), "layer",
+                            at->layer < 0 ? json_null() : json_integer(at->layer + 1));
+    for (slong o = 0; o < outputs; o++) {
+        char key[32];
+        snprintf(key, sizeof key, "output_%ld", o);
+        json_object_set_new(row, key, crease_json_rational(at->outputs + o));
+    }
+    return row;
+}
+
+void crease_plot_function(crease_figure *figure, const crease_picture *picture)
+{
+    curve graph = {.figure = figure, .picture = picture, .targets = read_targets(picture)};
+    find_knots(&graph);
+    crease_view_init(&graph.x, picture->input_names[0], picture->box->low, picture->box->high);
+    view_outputs(&graph);
+    char title[40];
+    snprintf(title, sizeof title, "%ld region%s", graph.count - 1, graph.count == 2 ? "" : "s");
+    graph.panel = (crease_panel){
+        .width = 290, .height = 170, .x = graph.x.axis, .y = graph.y.axis, .title = title};
+    graph.legend = crease_legend_beside(figure, &graph.panel);
+
+    crease_draw_rules(figure, &graph.panel);
+    draw_outputs(&graph);
+    draw_joints(&graph);
+    if (picture->points)
+        draw_data(&graph);
+    crease_draw_frame(figure, &graph.panel);
+
+    for (knot *at = graph.knots; at < graph.knots + graph.count; at++) {
+        if (figure->numbers)
+            json_array_append_new(figure->numbers, knot_row(at, picture->net->outputs));
+        fmpq_clear(at->x);
+        crease_rationals_free(at->outputs, picture->net->outputs);
+    }
+    flint_free(graph.knots);
+    if (graph.targets)
+        crease_rationals_free(graph.targets, picture->points->count);
+    crease_view_clear(&graph.x);
+    crease_view_clear(&graph.y);
+}

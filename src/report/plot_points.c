@@ -1,0 +1,76 @@
+/* Data points, told apart by their labels. */
+#include "report/plots.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "report/palette.h"
+
+/* With more labels than this, they are taken for a quantity and not told apart. */
+#define MAX_LABELS 16
+
+static int compare_labels(const void *left, const void *right)
+{
+    return strverscmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static slong find_label(const char *const *labels, slong count, const char *label)
+{
+    slong k = 0;
+    while (k < count && strcmp(labels[k], label) != 0)
+        k++;
+    return k;
+}
+
+/* Lists the distinct labels in order. Returns 0 if there are none, or too many. */
+static slong list_labels(const char **labels, const crease_points *points)
+{
+    slong count = 0;
+    for (slong i = 0; points->labels && i < points->count; i++) {
+        if (find_label(labels, count, points->labels[i]) < count)
+            continue;
+        if (count == MAX_LABELS)
+            return 0;
+        labels[count++] = points->labels[i];
+    }
+    qsort(labels, (size_t)count, sizeof *labels, compare_labels);
+    return count;
+}
+
+/* A label that is a class's number takes that class's colour. */
+static crease_key label_key(const char *label, slong rank)
+{
+    char *end = NULL;
+    long number = strtol(label, &end, 10);
+    slong index = end > label && !*end && number >= 0 ? number : rank;
+    return (crease_key){.symbol = index,
+                        .symbol_style = {.fill = crease_category_colour(index),
+                                         .stroke = CREASE_BLACK,
+                                         .width = 0.3,
+                                         .role = "point"}};
+}
+
+void crease_draw_points(crease_figure *figure, crease_legend *legend, const crease_picture *picture,
+                        const crease_xy *places)
+{
+    const crease_points *points = picture->points;
+    const char *labels[MAX_LABELS];
+    slong count = list_labels(labels, points);
+    crease_key plain = {
+        .symbol_style = {
+            .fill = CREASE_BLACK, .stroke = CREASE_WHITE, .width = 0.3, .role = "point"}};
+    for (slong i = 0; i < points->count; i++) {
+        if (!crease_box_contains(picture->box, points->coordinates + i * points->dim))
+            continue;
+        crease_key key =
+            count ? label_key(points->labels[i], find_label(labels, count, points->labels[i]))
+                  : plain;
+        crease_draw_symbol(figure, places[i], key.symbol, points->count > 2000 ? 0.9 : 1.6,
+                           key.symbol_style);
+    }
+    crease_legend_heading(legend, count ? "Data" : NULL);
+    if (count == 0)
+        crease_legend_entry(legend, plain, "data");
+    for (slong k = 0; k < count; k++)
+        crease_legend_entry(legend, label_key(labels[k], k), "%s", labels[k]);
+}

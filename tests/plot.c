@@ -1,0 +1,233 @@
+/* crease plot: each kind's numbers, and the files that it writes. */
+#include "config.h"
+
+#include "support/support.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+#define TRAINED "data/grid/d2_w8_l2_t0.safetensors"
+#define POINTS "--points data/grid/points/d2_t0.csv --label label"
+
+static void write_net(const char *path, const char *json)
+{
+    char *text = test_double_quotes(json);
+    test_write_file(path, text);
+    flint_free(text);
+}
+
+/* The four quadrants, with the output 3 relu(x) + 4 relu(y) - 1. */
+static void write_quadrants(void)
+{
+    write_net("q.json", "{'layers': [{'weight': [[1, 0], [0, 1]], 'bias': [0, 0]},"
+                        "{'weight': [[3, 4]], 'bias': [-1]}]}");
+}
+
+static void assert_output(const char *command, const char *expected)
+{
+    const test_result *result = test_run("%s", command);
+    ck_assert_msg(result->status == 0, "%s: %s", command, result->err);
+    ck_assert_str_eq(result->out, expected);
+}
+
+START_TEST(regions_have_their_exact_numbers)
+{
+    write_quadrants();
+    assert_output("crease plot regions q.json --box -1:1/2,-1:1 --colour class --csv -",
+                  "region,degree,slope,classes,neighbours,area,corners\n"
+                  "0,2,0,0,1 2,1,(-1 -1) (0 -1) (0 0) (-1 0)\n"
+                  "1,2,4,0 1,0 3,1,(0 0) (0 1) (-1 1) (-1 0)\n"
+                  "2,2,3,0 1,0 3,1/2,(0 -1) (1/2 -1) (1/2 0) (0 0)\n"
+                  "3,2,5,0 1,1 2,1/2,(1/2 0) (1/2 1) (0 1) (0 0)\n");
+}
+END_TEST
+
+START_TEST(the_svg_has_a_polygon_for_each_counted_region)
+{
+    static const char *const fills[] = {"degree", "class", "slope", "none"};
+    json_t *counts = test_run_json(0, "crease count " TRAINED " --box -4:5,-2:7 --json");
+    char *command = crease_format("crease plot regions " TRAINED " --box -4:5,-2:7 --colour %s "
+                                  "--boundary --graph " POINTS " -o f.svg && for role in region "
+                                  "node point; do grep -c class=.$role f.svg; done",
+                                  fills[_i]);
+    long regions = (long)json_integer_value(json_object_get(counts, "regions"));
+    char *expected = crease_format("%ld\n%ld\n240\n", regions, regions);
+    assert_output(command, expected);
+    flint_free(command);
+    flint_free(expected);
+    json_decref(counts);
+}
+END_TEST
+
+START_TEST(one_input_gives_the_function_and_its_joints)
+{
+    write_net("f.json",
+              "{'layers': [{'weight': [[1], [-2]], 'bias': [0, 1]},"
+              "{'weight': [[1, 1]], 'bias': [-2]}, {'weight': [[-1]], 'bias': ['1/3']}]}");
+    assert_output("crease plot regions f.json --box -1:3 -o f.svg --csv -",
+                  "input,layer,output_0\n-1,,-2/3\n-1/2,2,1/3\n0,1,1/3\n1/2,1,1/3\n2,2,1/3\n"
+                  "3,,-2/3\n");
+}
+END_TEST
+
+START_TEST(a_slice_is_drawn_around_its_points)
+{
+    test_write_file("plane.csv", "0,0,0\n1,2,0\n0,1,3\n");
+#define SLICED "data/grid/d3_w8_l2_t0.safetensors --slice plane.csv --json"
+    json_t *picture = test_run_json(0, "crease plot regions " SLICED);
+    json_t *counts = test_run_json(0, "crease count --box -1/2:3/2 " SLICED);
+    test_assert_fields(picture, "{'box': [['-1/2', '3/2'], ['-1/2', '3/2']], 'complete': true}");
+    ck_assert(json_equal(json_object_get(picture, "regions"), json_object_get(counts, "regions")));
+    json_decref(picture);
+    json_decref(counts);
+}
+END_TEST
+
+/* The first layer's only joint is at 0, and the second's at 5. */
+START_TEST(the_usual_box_grows_to_show_the_regions)
+{
+    write_net("f.json", "{'layers': [{'weight': [[1]], 'bias': [0]},"
+                        "{'weight': [[1]], 'bias': [-5]}, {'weight': [[1]], 'bias': [0]}]}");
+    json_t *picture = test_run_json(0, "crease plot regions f.json --json");
+    test_assert_fields(picture, "{'box': [['-8', '8']], 'regions': 3}");
+    json_decref(picture);
+}
+END_TEST
+
+/* Doubles cannot hold these boxes, or cannot tell their ends apart. */
+START_TEST(any_box_fits_the_page)
+{
+    static const char *const boxes[] = {"-1e400:1e400", "-1e-400:1e-400",
+                                        "1:1.00000000000000000000000001,-1e9:1e9"};
+    write_quadrants();
+    char *command = crease_format(
+        "crease plot regions q.json --box %s --colour slope --boundary -o f.svg && ! grep -E -i "
+        "'[ ,\"-](nan|inf)|[0-9]e[+]|viewBox=\"0 0 [0-9]{4}' f.svg && grep -c 'Input 1 / 1e' f.svg",
+        boxes[_i]);
+    assert_output(command, "1\n");
+    flint_free(command);
+}
+END_TEST
+
+START_TEST(degrees_count_each_region_with_data_once)
+{
+    /* Three lines make a triangle, with a region of degree 3 on each side and 2 at each corner. */
+    write_net("t.json", "{'layers': [{'weight': [[1, 0], [0, 1], [1, 1]], 'bias': [0, 0, -1]},"
+                        "{'weight': [[1, 1, 1]], 'bias': [0]}]}");
+    test_write_file("p.csv", "x,y\n0.1,0.1\n0.2,0.2\n5,5\n-1,-1\n0,7\n");
+    const test_result *result =
+        test_run("crease plot degrees t.json --no-cache --points p.csv --csv -");
+    ck_assert_str_eq(result->out, "input_dim,hidden,degree,regions,regions_with_data\n"
+                                  "2,1 x 3,2,3,1\n2,1 x 3,3,4,2\n");
+    ck_assert_ptr_nonnull(strstr(result->err, "1 of the 5 points"));
+    assert_output(
+        "crease plot degrees t.json --no-cache --points p.csv --limit 4 -o f.svg --csv - | "
+        "tail -n 2 && grep -c 'regions searched' f.svg",
+        "2,1 x 3,2,0,1\n2,1 x 3,3,4,2\n1\n");
+}
+END_TEST
+
+START_TEST(growth_gives_means_and_bounds)
+{
+    assert_output("crease plot growth data/grid/d2_w*_l1_t[01].safetensors --no-cache --csv - | "
+                  "cut -d, -f1,4,5,7,8,12,13",
+                  "width,networks,average_degree_mean,twice_input_dim,diameter_mean,"
+                  "diameter_floor,diameter_ceiling\n"
+                  "4,2,2.909091,4,4.000000,2,4\n8,2,3.459459,4,8.000000,2,8\n"
+                  "16,2,3.737226,4,16.000000,3,16\n");
+}
+END_TEST
+
+START_TEST(checkpoints_follow_their_numbers_or_else_the_order_given)
+{
+    test_run("cp " TRAINED " run2-epoch10.safetensors; cp data/grid/d2_w8_l2_t1.safetensors "
+             "run2-epoch9.safetensors; cp data/grid/d2_w8_l2_t2.safetensors last.safetensors");
+    assert_output("crease plot growth run* --no-cache --csv - | cut -d, -f1,2",
+                  "checkpoint,network\n9,run2-epoch9.safetensors\n10,run2-epoch10.safetensors\n");
+    assert_output("crease plot growth *9.* *10.* last.* --no-cache --csv - | cut -c 1-12",
+                  "checkpoint,n\n1,run2-epoch\n2,run2-epoch\n3,last.safet\n");
+}
+END_TEST
+
+START_TEST(capacity_has_the_closed_forms)
+{
+    assert_output("crease plot capacity -o f.csv && grep -E '^(1,1000|10,8|10,50),' f.csv && "
+                  "grep -c -E '^100,500,51001,[0-9]{108}$' f.csv",
+                  "1,1000,3001,1001\n10,8,97,256\n10,50,601,13432735556\n1\n");
+}
+END_TEST
+
+START_TEST(awkward_names_stay_text)
+{
+    write_quadrants();
+    test_write_file("p.csv", "x,y,kind\n1,1,\"<b> & \"\"é\"\"\"\n-1,1,$_%\\\n");
+    assert_output(
+        "crease plot regions q.json --points p.csv --label kind --title '</svg>&\"\1\xE9' "
+        "-o f.svg && grep -c -F -e '>&lt;b&gt; &amp; &quot;é&quot;<' -e '>$_%\\<' "
+        "-e '>&lt;/svg&gt;&amp;&quot; ?<' f.svg",
+        "3\n");
+    if (test_run("command -v xmllint")->status == 0)
+        assert_output("xmllint --noout f.svg", "");
+}
+END_TEST
+
+START_TEST(every_kind_is_the_same_bytes_on_any_threads)
+{
+    static const char *const kinds[] = {"regions " TRAINED " --graph --boundary " POINTS,
+                                        "degrees --no-cache " TRAINED " " POINTS,
+                                        "growth --no-cache data/grid/d2_w4_*", "capacity"};
+    static const char *const formats[][2] = {{"svg", "<?xml"},
+#ifdef HAVE_CAIRO
+                                             {"pdf", "%PDF-"},
+                                             {"png", "\x89PNG\r"}
+#endif
+    };
+    for (int f = 0; f < TEST_COUNT(formats); f++) {
+        const char *extension = formats[f][0];
+        char *command = crease_format("for n in 1 3; do crease plot %s --threads $n -o $n.%s || "
+                                      "exit; done; cmp 1.%s 3.%s && head -c 5 1.%s",
+                                      kinds[_i], extension, extension, extension, extension);
+        assert_output(command, formats[f][1]);
+        flint_free(command);
+    }
+}
+END_TEST
+
+START_TEST(a_refusal_leaves_the_old_figure)
+{
+    test_write_file("f.svg", "old");
+    test_run_refused("not a kind of plot", "crease plot pie -o f.svg");
+    test_run_refused("needs a MODEL", "crease plot regions -o f.svg");
+    test_run_refused("takes no model", "crease plot capacity " TRAINED " -o f.svg");
+    test_run_refused("needs -o", "crease plot capacity");
+    test_run_refused("must end in", "crease plot capacity -o f.jpg");
+    test_run_refused("--graph does not apply", "crease plot degrees " TRAINED " --graph -o f.svg");
+    test_run_refused("--box does not apply", "crease plot capacity --box 0:1 -o f.svg");
+    test_run_refused("--slice", "crease plot regions data/grid/d3_w4_l1_t0.safetensors -o f.svg");
+    test_run_refused("absent.json",
+                     "crease plot growth --no-cache " TRAINED " absent.json -o f.svg");
+    test_run_refused("cannot write", "crease plot capacity -o f.svg --csv absent/f.csv");
+#ifndef HAVE_CAIRO
+    test_run_refused("without Cairo", "crease plot capacity -o f.pdf");
+#endif
+    assert_output("cat f.*", "old");
+}
+END_TEST
+
+void test_suite(TCase *tests)
+{
+    tcase_add_test(tests, regions_have_their_exact_numbers);
+    tcase_add_loop_test(tests, the_svg_has_a_polygon_for_each_counted_region, 0, 4);
+    tcase_add_test(tests, one_input_gives_the_function_and_its_joints);
+    tcase_add_test(tests, a_slice_is_drawn_around_its_points);
+    tcase_add_test(tests, the_usual_box_grows_to_show_the_regions);
+    tcase_add_loop_test(tests, any_box_fits_the_page, 0, 3);
+    tcase_add_test(tests, degrees_count_each_region_with_data_once);
+    tcase_add_test(tests, growth_gives_means_and_bounds);
+    tcase_add_test(tests, checkpoints_follow_their_numbers_or_else_the_order_given);
+    tcase_add_test(tests, capacity_has_the_closed_forms);
+    tcase_add_test(tests, awkward_names_stay_text);
+    tcase_add_loop_test(tests, every_kind_is_the_same_bytes_on_any_threads, 0, 4);
+    tcase_add_test(tests, a_refusal_leaves_the_old_figure);
+}
