@@ -4,7 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "formats/npy.h"
 
 static void assert_decodes(crease_dtype dtype, uint64_t bits, double expected)
@@ -73,8 +72,8 @@ static const struct {
 } arrays[] = {
     {1, "{'descr': '|u1', 'fortran_order': False, 'shape': (2, 3), }  \n", "2x3: 0 1 2 3 4 5"},
     {2, "{'shape': (2L, 3L), 'fortran_order': True, 'descr': '|i1'}", "2x3: 0 2 4 1 3 5"},
-    {3, "{\"descr\": \">i2\", \"fortran_order\": False, \"shape\": (3,)}", "3: 1 515 1029"},
-    {1, "{'descr': '<u2', 'fortran_order': False, 'shape': (3,)}", "3: 256 770 1284"},
+    {3, "{\"descr\": \">i2\", \"fortran_order\": False, \"shape\": (3,)}", "3x1: 1 515 1029"},
+    {1, "{'descr': '<u2', 'fortran_order': False, 'shape': (3,)}", "3x1: 256 770 1284"},
     {4, "{}", "version 4"},
     {1, "{'descr': '<u2', 'shape': (3,)}", "malformed"},
     {1, "{'descr': '<u2', 'fortran_order': False, 'shape': (-3,)}", "malformed"},
@@ -98,12 +97,11 @@ START_TEST(npy_headers_are_followed)
     crease_array array;
     crease_error text;
     if (crease_npy_parse(&array, bytes, size, &text) == CREASE_OK) {
-        char *shape = crease_array_shape_text(&array);
-        int used = sprintf(text.message, "%s:", shape);
+        int used =
+            sprintf(text.message, "%ldx%ld:", array.shape[0], array.rank > 1 ? array.shape[1] : 1);
         fmpq value = {0, 1};
         for (slong i = 0; i < array.count && crease_array_get(&value, &array, i); i++)
             used += sprintf(text.message + used, " %ld", fmpz_get_si(fmpq_numref(&value)));
-        flint_free(shape);
     }
     ck_assert_msg(strstr(text.message, arrays[_i].result), "%s", text.message);
 }

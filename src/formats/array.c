@@ -1,7 +1,6 @@
 #include "formats/array.h"
 
 #include "base/fail.h"
-#include "base/memory.h"
 
 crease_array crease_array_scalar(crease_dtype dtype)
 {
@@ -50,12 +49,4 @@ bool crease_array_get(fmpq_t value, const crease_array *array, slong index)
     size_t size = crease_dtype_size(array->dtype);
     uint64_t bits = crease_load_bits(array->data + (size_t)offset * size, size, array->big_endian);
     return crease_dtype_value(value, array->dtype, bits);
-}
-
-char *crease_array_shape_text(const crease_array *array)
-{
-    char text[CREASE_ARRAY_MAX_RANK * 24] = "scalar";
-    for (int axis = 0, used = 0; axis < array->rank; axis++)
-        used += sprintf(text + used, "%s%ld", axis ? "x" : "", array->shape[axis]);
-    return crease_format("%s", text);
 }

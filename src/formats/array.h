@@ -29,7 +29,4 @@ crease_status crease_array_attach(crease_array *array, const unsigned char *data
  * for a NaN or an infinity. */
 bool crease_array_get(fmpq_t value, const crease_array *array, slong index);
 
-/* The shape as "6x2" or "scalar". The caller frees it with flint_free. */
-char *crease_array_shape_text(const crease_array *array);
-
 #endif

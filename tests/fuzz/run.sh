@@ -35,13 +35,20 @@ dir=$(cd "$dir" && pwd)
 
 [ -f configure ] || autoreconf -i
 [ -f "$dir/Makefile" ] || (cd "$dir" && "$top/configure" -q --disable-shared --without-mpi \
-    --without-cairo CC="$cc" CFLAGS="$flags -fsanitize=fuzzer-no-link")
+    --without-cairo CC="$cc" CFLAGS=-O0)
 variable() {
     echo "print-variable: ; @echo \$($1)" | make -s -C "$dir" -f Makefile -f - print-variable
 }
 make -s -C "$dir" Makefile config.h
+
+# Only the parts that read files are instrumented: the engines would take minutes to compile.
+parts='src/base/% src/network/% src/formats/% src/certify/%'
+instrumented=$(variable "filter $parts,\$(src_libcrease_la_OBJECTS)")
 # shellcheck disable=SC2046
-make -s -C "$dir" $(variable BUILT_SOURCES) src/libcrease.la
+make -s -C "$dir" $(variable BUILT_SOURCES)
+# shellcheck disable=SC2086
+make -s -C "$dir" CFLAGS="$flags -fsanitize=fuzzer-no-link" $instrumented
+make -s -C "$dir" src/libcrease.la
 includes=$(variable AM_CPPFLAGS)
 libraries=$(variable DEPENDENCY_LIBS)
 
