@@ -84,6 +84,17 @@ START_TEST(a_slice_is_drawn_around_its_points)
 }
 END_TEST
 
+START_TEST(many_classes_are_numbered_in_place)
+{
+    /* Class k wins near x = k, for k < 5; class 5 nowhere. */
+    write_net("c.json", "{'layers': [{'weight': [[0, 0], [2, 0], [4, 0], [6, 0], [8, 0], [0, 0]],"
+                        "'bias': [0, -1, -4, -9, -16, -1]}]}");
+    assert_output("crease plot regions c.json --box -1:5 --colour class -o f.svg && "
+                  "grep -c '<circle' f.svg && grep -c 'class=\"piece\"' f.svg",
+                  "5\n4\n");
+}
+END_TEST
+
 /* The first layer's only joint is at 0, and the second's at 5. */
 START_TEST(the_usual_box_grows_to_show_the_regions)
 {
@@ -221,6 +232,7 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, the_svg_has_a_polygon_for_each_counted_region, 0, 4);
     tcase_add_test(tests, one_input_gives_the_function_and_its_joints);
     tcase_add_test(tests, a_slice_is_drawn_around_its_points);
+    tcase_add_test(tests, many_classes_are_numbered_in_place);
     tcase_add_test(tests, the_usual_box_grows_to_show_the_regions);
     tcase_add_loop_test(tests, any_box_fits_the_page, 0, 3);
     tcase_add_test(tests, degrees_count_each_region_with_data_once);

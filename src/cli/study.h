@@ -9,7 +9,7 @@
 /* clang-format off */
 #define CLI_STUDY_OPTIONS                                                                          \
     {"searches", "N", "Breadth-first searches for each diameter (default: 2^29 / regions)"},       \
-    {"time-limit", "S", "Also end each diameter's search after S seconds"},                        \
+    {"time-limit", "S", "Search for each diameter for S seconds at most"},                        \
     {"cache", "DIR", "Remember finished networks in DIR (default: ~/.cache/crease)"},              \
     {"no-cache", NULL, "Neither use nor store remembered results"}
 /* clang-format on */

@@ -4,20 +4,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include <nettle/base16.h>
-#include <nettle/sha2.h>
-
+#include "base/digest.h"
 #include "base/fail.h"
 #include "base/file.h"
 #include "base/memory.h"
-
-static void finish_digest(char hex[65], struct sha256_ctx *hash)
-{
-    uint8_t digest[SHA256_DIGEST_SIZE];
-    sha256_digest(hash, sizeof digest, digest);
-    base16_encode_update(hex, sizeof digest, digest);
-    hex[64] = 0;
-}
 
 static int hash_bytes(const char *bytes, size_t size, void *hash)
 {
@@ -30,7 +20,7 @@ void crease_json_digest(char hex[65], const json_t *json)
     struct sha256_ctx hash;
     sha256_init(&hash);
     json_dump_callback(json, hash_bytes, &hash, JSON_COMPACT | JSON_SORT_KEYS | JSON_ENCODE_ANY);
-    finish_digest(hex, &hash);
+    crease_digest_finish(hex, &hash);
 }
 
 void crease_stream_digest(char hex[65], FILE *stream)
@@ -40,7 +30,7 @@ void crease_stream_digest(char hex[65], FILE *stream)
     char bytes[1 << 16];
     for (size_t size = 0; (size = fread(bytes, 1, sizeof bytes, stream)) > 0;)
         hash_bytes(bytes, size, &hash);
-    finish_digest(hex, &hash);
+    crease_digest_finish(hex, &hash);
 }
 
 json_t *crease_box_json(const crease_box *box)

@@ -7,8 +7,6 @@
 
 #define TICK_LENGTH 3
 #define MAX_TICKS 21
-#define SMALL_TEXT 8
-#define LARGE_TEXT 9
 #define LINE_HEIGHT 11.5
 #define KEY_WIDTH 16
 #define MAX_LISTED 8
@@ -72,9 +70,9 @@ static double widest_label(const tick *ticks, int count)
 {
     double widest = 0;
     for (int k = 0; k < count; k++)
-        widest = fmax(widest,
-                      crease_text_width(ticks[k].text, SMALL_TEXT) +
-                          crease_text_width(ticks[k].exponent, SMALL_TEXT * CREASE_EXPONENT_SIZE));
+        widest = fmax(widest, crease_text_width(ticks[k].text, CREASE_SMALL_TEXT) +
+                                  crease_text_width(ticks[k].exponent,
+                                                    CREASE_SMALL_TEXT * CREASE_EXPONENT_SIZE));
     return widest;
 }
 
@@ -86,7 +84,7 @@ static int vertical_ticks(tick *ticks, const crease_axis *axis, double length)
 static void draw_label(crease_figure *figure, crease_xy at, crease_alignment alignment,
                        const tick *mark)
 {
-    crease_draw_text(figure, at, (crease_font){.size = SMALL_TEXT, .alignment = alignment},
+    crease_draw_text(figure, at, (crease_font){.size = CREASE_SMALL_TEXT, .alignment = alignment},
                      mark->text, mark->exponent[0] ? mark->exponent : NULL);
 }
 
@@ -122,7 +120,7 @@ static void draw_x_axis(crease_figure *figure, const crease_panel *panel)
     }
     if (panel->x.title)
         crease_draw_text(figure, (crease_xy){panel->left + panel->width / 2, bottom + 25},
-                         (crease_font){.size = LARGE_TEXT, .alignment = CREASE_ALIGN_MIDDLE},
+                         (crease_font){.size = CREASE_LARGE_TEXT, .alignment = CREASE_ALIGN_MIDDLE},
                          panel->x.title, NULL);
 }
 
@@ -151,7 +149,7 @@ void crease_draw_frame(crease_figure *figure, const crease_panel *panel)
                           frame_style);
     draw_x_axis(figure, panel);
     double reach = draw_vertical_ticks(figure, &panel->y, corner, panel->height, -1);
-    crease_font font = {.size = LARGE_TEXT, .alignment = CREASE_ALIGN_MIDDLE};
+    crease_font font = {.size = CREASE_LARGE_TEXT, .alignment = CREASE_ALIGN_MIDDLE};
     if (panel->title)
         crease_draw_text(figure, (crease_xy){corner.x + panel->width / 2, corner.y - 5}, font,
                          panel->title, NULL);
@@ -191,8 +189,8 @@ static crease_xy take_room(crease_legend *legend, double height, double needed)
 static void draw_legend_text(crease_legend *legend, crease_xy corner, const char *text)
 {
     crease_draw_text(legend->figure, (crease_xy){corner.x, corner.y + 7},
-                     (crease_font){.size = SMALL_TEXT}, text, NULL);
-    legend->right = fmax(legend->right, corner.x + crease_text_width(text, SMALL_TEXT));
+                     (crease_font){.size = CREASE_SMALL_TEXT}, text, NULL);
+    legend->right = fmax(legend->right, corner.x + crease_text_width(text, CREASE_SMALL_TEXT));
 }
 
 static void draw_heading(crease_legend *legend, const char *text, double needed_below)

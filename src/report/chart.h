@@ -4,6 +4,10 @@
 
 #include "report/figure.h"
 
+/* The sizes of ticks and legends, and of titles. */
+#define CREASE_SMALL_TEXT 8
+#define CREASE_LARGE_TEXT 9
+
 typedef enum {
     CREASE_SCALE_LINEAR,
     CREASE_SCALE_WHOLE,  /* linear, with ticks at whole numbers only */

@@ -46,10 +46,7 @@ static char *series_name(const crease_measurement *first, crease_against against
         return crease_format("d = %ld, depth %ld", first->dim, first->layers);
     if (against == CREASE_AGAINST_DEPTH)
         return crease_format("d = %ld, width %ld", first->dim, widest(first));
-    char *hidden = crease_hidden_text(first, " \u00D7 ");
-    char *name = crease_format("d = %ld, hidden %s", first->dim, hidden);
-    flint_free(hidden);
-    return name;
+    return crease_architecture_text(first);
 }
 
 static int compare_points(const void *left, const void *right)

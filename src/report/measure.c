@@ -80,7 +80,8 @@ static crease_status find_diameter(crease_measurement *measurement, const crease
                                    crease_error *err)
 {
     slong usual = FLINT_MAX(CREASE_SEARCH_WORK / graph->nodes, CREASE_LEAST_SEARCHES);
-    crease_diameter_options limits = {.max_searches = options->searches ? options->searches : usual,
+    bool limited = options->searches > 0 || options->time_limit > 0;
+    crease_diameter_options limits = {.max_searches = limited ? options->searches : usual,
                                       .time_limit = options->time_limit,
                                       .run = options->run};
     crease_diameter diameter;
@@ -142,12 +143,20 @@ char *crease_hidden_text(const crease_measurement *measurement, const char *time
         alike++;
     if (layers == 0)
         return crease_format("none");
-    if (times && alike == layers)
+    if (alike == layers)
         return crease_format("%ld%s%ld", layers, times, widths[0]);
     size_t room = 24 * (size_t)layers, used = 0;
     char *text = crease_alloc((slong)room, 1);
     for (slong l = 0; l < layers; l++)
         used += (size_t)snprintf(text + used, room - used, "%s%ld", l ? ", " : "", widths[l]);
+    return text;
+}
+
+char *crease_architecture_text(const crease_measurement *measurement)
+{
+    char *hidden = crease_hidden_text(measurement, " \u00D7 ");
+    char *text = crease_format("d = %ld, hidden %s", measurement->dim, hidden);
+    flint_free(hidden);
     return text;
 }
 

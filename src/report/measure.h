@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     bool diameter;
-    slong searches;    /* 0 for the default */
+    slong searches;    /* 0 for the default or, with a time limit, for any number */
     double time_limit; /* for the diameter; 0 for none */
     crease_cache *cache;
     const crease_run *run;
@@ -45,11 +45,15 @@ crease_status crease_measure(crease_measurement *measurement, const crease_net *
 /* Orders architectures by inputs, then depth, then widths. Zero means the same one. */
 int crease_compare_architectures(const crease_measurement *a, const crease_measurement *b);
 
-/* The hidden widths as "16, 8" or, if all are equal and `times` is not NULL, as "4 x 16". Free
- * the text with flint_free. */
+/* The caller frees each of these texts with flint_free. */
+
+/* The hidden widths as "16, 8" or, if all are equal, with `times` as in "4 x 16". */
 char *crease_hidden_text(const crease_measurement *measurement, const char *times);
 
-/* The file's name without its folder and extension. Free it with flint_free. */
+/* For a figure: "d = 2, hidden 16, 8". */
+char *crease_architecture_text(const crease_measurement *measurement);
+
+/* The file's name without its folder and extension. */
 char *crease_measurement_stem(const crease_measurement *measurement);
 
 #endif

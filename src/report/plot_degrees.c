@@ -11,6 +11,7 @@ enum { ALL, WITH_DATA, POPULATIONS };
 
 typedef struct {
     const crease_summary_row *row;
+    char *title;
     crease_counts pooled[POPULATIONS];
 } histogram;
 
@@ -30,12 +31,20 @@ static crease_style mean_style(int population)
 static void histogram_init(histogram *bars, const crease_summary_row *row)
 {
     bars->row = row;
+    bars->title = crease_architecture_text(row->members[0]);
     for (int p = 0; p < POPULATIONS; p++)
         crease_counts_init(bars->pooled + p);
     for (slong i = 0; i < row->count; i++) {
         crease_counts_add(bars->pooled + ALL, &row->members[i]->counts);
         crease_counts_add(bars->pooled + WITH_DATA, &row->members[i]->with_data);
     }
+}
+
+static void histogram_clear(histogram *bars)
+{
+    flint_free(bars->title);
+    for (int p = 0; p < POPULATIONS; p++)
+        crease_counts_clear(bars->pooled + p);
 }
 
 static slong regions_of(const crease_counts *counts, slong degree)
@@ -103,12 +112,8 @@ static void draw_panel(crease_figure *figure, crease_panel panel, const histogra
                      crease_panel_at(&panel, bound, panel.y.high), bound_style);
     for (int p = 0; p < populations; p++)
         draw_mean(figure, &panel, bars->pooled + p, p);
-    char *hidden = crease_hidden_text(first, " \u00D7 ");
-    char *title = crease_format("d = %ld, hidden %s", first->dim, hidden);
-    panel.title = title;
+    panel.title = bars->title;
     crease_draw_frame(figure, &panel);
-    flint_free(title);
-    flint_free(hidden);
 }
 
 static void add_numbers(json_t *sheet, const histogram *bars, int populations)
@@ -150,9 +155,11 @@ void crease_plot_degrees(crease_figure *figure, const crease_summary *table, boo
     slong count = table->row_count, across = count <= 3 ? count : (slong)ceil(sqrt((double)count));
     int populations = with_data ? POPULATIONS : 1;
     histogram *all = crease_alloc(count, sizeof(histogram));
-    for (slong r = 0; r < count; r++)
-        histogram_init(all + r, table->rows + r);
     crease_panel panel = {.width = count == 1 ? 230 : 100, .height = count == 1 ? 150 : 76};
+    for (slong r = 0; r < count; r++) {
+        histogram_init(all + r, table->rows + r);
+        panel.width = fmax(panel.width, crease_text_width(all[r].title, CREASE_LARGE_TEXT) - 10);
+    }
     for (slong r = 0; r < count; r++) {
         slong column = r % across, line = r / across;
         panel.left = (double)column * (panel.width + 26);
@@ -166,7 +173,6 @@ void crease_plot_degrees(crease_figure *figure, const crease_summary *table, boo
             draw_legend(figure, &panel, table, populations);
     }
     for (slong r = 0; r < count; r++)
-        for (int p = 0; p < POPULATIONS; p++)
-            crease_counts_clear(all[r].pooled + p);
+        histogram_clear(all + r);
     flint_free(all);
 }

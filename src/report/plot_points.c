@@ -37,17 +37,21 @@ static slong list_labels(const char **labels, const crease_points *points)
     return count;
 }
 
-/* A label that is a class's number takes that class's colour. */
-static crease_key label_key(const char *label, slong rank)
+/* Labels that are all numbers of classes take those classes' colours; others go by rank. */
+static void choose_keys(crease_key *keys, const char *const *labels, slong count)
 {
-    char *end = NULL;
-    long number = strtol(label, &end, 10);
-    slong index = end > label && !*end && number >= 0 ? number : rank;
-    return (crease_key){.symbol = index,
-                        .symbol_style = {.fill = crease_category_colour(index),
-                                         .stroke = CREASE_BLACK,
-                                         .width = 0.3,
-                                         .role = "point"}};
+    bool classes = true;
+    for (slong k = 0; k < count; k++) {
+        char *end = NULL;
+        keys[k].symbol = strtol(labels[k], &end, 10);
+        classes &= end > labels[k] && !*end && keys[k].symbol >= 0 && keys[k].symbol < MAX_LABELS;
+    }
+    for (slong k = 0; k < count; k++) {
+        slong index = classes ? keys[k].symbol : k;
+        keys[k] = (crease_key){
+            .symbol = index,
+            .symbol_style = {crease_category_colour(index), CREASE_BLACK, 0.3, .role = "point"}};
+    }
 }
 
 void crease_draw_points(crease_figure *figure, crease_legend *legend, const crease_picture *picture,
@@ -56,21 +60,21 @@ void crease_draw_points(crease_figure *figure, crease_legend *legend, const crea
     const crease_points *points = picture->points;
     const char *labels[MAX_LABELS];
     slong count = list_labels(labels, points);
+    crease_key keys[MAX_LABELS];
+    choose_keys(keys, labels, count);
+    double radius = points->count > 2000 ? 0.9 : points->count > 30 ? 1.6 : 2.8;
     crease_key plain = {
         .symbol_style = {
             .fill = CREASE_BLACK, .stroke = CREASE_WHITE, .width = 0.3, .role = "point"}};
     for (slong i = 0; i < points->count; i++) {
         if (!crease_box_contains(picture->box, points->coordinates + i * points->dim))
             continue;
-        crease_key key =
-            count ? label_key(points->labels[i], find_label(labels, count, points->labels[i]))
-                  : plain;
-        crease_draw_symbol(figure, places[i], key.symbol, points->count > 2000 ? 0.9 : 1.6,
-                           key.symbol_style);
+        crease_key key = count ? keys[find_label(labels, count, points->labels[i])] : plain;
+        crease_draw_symbol(figure, places[i], key.symbol, radius, key.symbol_style);
     }
     crease_legend_heading(legend, count ? "Data" : NULL);
     if (count == 0)
         crease_legend_entry(legend, plain, "data");
     for (slong k = 0; k < count; k++)
-        crease_legend_entry(legend, label_key(labels[k], k), "%s", labels[k]);
+        crease_legend_entry(legend, keys[k], "%s", labels[k]);
 }

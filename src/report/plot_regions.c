@@ -9,6 +9,7 @@
 #define SIDE 260
 #define MAX_DEGREE_PATCHES 10
 #define MAX_CLASS_PATCHES 16
+#define MAX_UNNUMBERED_CLASSES 4
 
 typedef struct {
     crease_figure *figure;
@@ -66,7 +67,7 @@ static void fill_by_degree(painter *paint)
         low = FLINT_MIN(low, regions->tiles[t].degree);
         high = FLINT_MAX(high, regions->tiles[t].degree);
     }
-    double span = (double)FLINT_MAX(high - low, 1);
+    double span = (double)FLINT_MAX(high - low, 3); /* Two degrees need not be poles apart. */
     for (const crease_tile *tile = regions->tiles; tile < regions->tiles + regions->count; tile++)
         fill_tile(paint, tile, crease_amount_colour((double)(tile->degree - low) / span), "region");
     crease_axis axis = {"Degree", (double)low, (double)high, CREASE_SCALE_WHOLE};
@@ -201,20 +202,68 @@ static void draw_boundary(painter *paint)
     crease_legend_entry(&paint->legend, (crease_key){.line = style}, "decision boundary");
 }
 
-/* A node stands at the mean of its region's corners. */
+/* The mean of the corners. */
+static crease_xy place_centre(const painter *paint, const crease_polygon *polygon)
+{
+    crease_xy *places = place_corners(paint, polygon), centre = {0, 0};
+    for (slong k = 0; k < polygon->count; k++) {
+        centre.x += places[k].x / (double)polygon->count;
+        centre.y += places[k].y / (double)polygon->count;
+    }
+    flint_free(places);
+    return centre;
+}
+
+static double area_on_page(const painter *paint, const crease_polygon *polygon)
+{
+    crease_xy *places = place_corners(paint, polygon);
+    double twice = 0;
+    for (slong k = 0, before = polygon->count - 1; k < polygon->count; before = k++)
+        twice += places[k].x * places[before].y - places[before].x * places[k].y;
+    flint_free(places);
+    return twice / 2;
+}
+
+/* Many pale colours are hard to match with a legend, so each class's largest piece is numbered,
+ * unless the number would hide the class. */
+static void number_classes(painter *paint)
+{
+    const crease_tiling *pieces = paint->pieces;
+    slong classes = paint->picture->net->outputs;
+    struct {
+        double total, largest;
+        crease_xy place;
+    } *areas = crease_alloc(classes, sizeof *areas);
+    for (const crease_tile *piece = pieces->tiles; piece < pieces->tiles + pieces->count; piece++) {
+        double area = area_on_page(paint, &piece->polygon);
+        areas[piece->winner].total += area;
+        if (area > areas[piece->winner].largest) {
+            areas[piece->winner].largest = area;
+            areas[piece->winner].place = place_centre(paint, &piece->polygon);
+        }
+    }
+    for (slong k = 0; k < classes; k++) {
+        if (areas[k].total < SIDE * SIDE / 200.0)
+            continue;
+        crease_xy at = areas[k].place;
+        char text[24];
+        int digits = snprintf(text, sizeof text, "%ld", k);
+        crease_draw_symbol(
+            paint->figure, at, 0, 3.5 + 1.7 * digits,
+            (crease_style){.fill = CREASE_WHITE, .stroke = CREASE_BLACK, .width = 0.4});
+        crease_draw_text(paint->figure, (crease_xy){at.x, at.y + 2.8},
+                         (crease_font){.size = CREASE_SMALL_TEXT, .alignment = CREASE_ALIGN_MIDDLE},
+                         text, NULL);
+    }
+    flint_free(areas);
+}
+
 static void draw_graph(painter *paint)
 {
     const crease_tiling *regions = paint->regions;
     crease_xy *nodes = crease_alloc(regions->count, sizeof(crease_xy));
-    for (slong t = 0; t < regions->count; t++) {
-        const crease_polygon *polygon = &regions->tiles[t].polygon;
-        crease_xy *places = place_corners(paint, polygon);
-        for (slong k = 0; k < polygon->count; k++) {
-            nodes[t].x += places[k].x / (double)polygon->count;
-            nodes[t].y += places[k].y / (double)polygon->count;
-        }
-        flint_free(places);
-    }
+    for (slong t = 0; t < regions->count; t++)
+        nodes[t] = place_centre(paint, &regions->tiles[t].polygon);
     segments list = {0};
     for (slong b = 0; b < regions->border_count; b++)
         add_segment(&list, nodes[regions->borders[b].tiles[0]],
@@ -290,6 +339,8 @@ void crease_plot_regions(crease_figure *figure, const crease_picture *picture)
     if (picture->points)
         draw_data(&paint);
     crease_draw_frame(figure, &paint.panel);
+    if (picture->fill == CREASE_FILL_CLASS && picture->net->outputs > MAX_UNNUMBERED_CLASSES)
+        number_classes(&paint);
     for (int j = 0; j < 2; j++)
         crease_view_clear(paint.views + j);
     if (figure->numbers)
