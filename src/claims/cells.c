@@ -2,20 +2,18 @@
 
 #include <string.h>
 
-#include <flint/fmpq_vec.h>
 #include <flint/fmpz_vec.h>
 
 #include "base/memory.h"
-#include "network/rows.h"
-#include "simplex/probe.h"
+#include "claims/faces.h"
 
 /* One thread's view of the faces of one region at a time, and what it has gathered. */
 typedef struct {
     const crease_row_maker *maker;
     const crease_run *run;
-    crease_probe *probe;
+    crease_face_finder finder;
     const crease_region *region;
-    fmpz *values;  /* the point's denominator, then every signal, scaled as its row is */
+    fmpz *values;  /* of every signal, scaled as its row and the point are */
     int8_t *signs; /* at the point evaluated last */
     fmpz *tally;   /* per dimension */
     crease_records records;
@@ -35,22 +33,23 @@ static void survey_init(survey *s, const crease_net *net, const crease_count_opt
                   .threads = crease_run_threads(domain->run)};
     crease_row_maker_init(&s->maker, net);
     s->inspectors = crease_alloc(s->threads, sizeof(inspector));
-    for (int t = 0; t < s->threads; t++)
+    for (int t = 0; t < s->threads; t++) {
         s->inspectors[t] = (inspector){.maker = &s->maker,
                                        .run = domain->run,
-                                       .probe = crease_probe_new(s->space),
-                                       .values = crease_integers_new(1 + net->dim + net->neurons),
+                                       .values = crease_integers_new(net->dim + net->neurons),
                                        .signs = crease_alloc(net->neurons, 1),
                                        .tally = crease_integers_new(net->dim + 1),
                                        .records = crease_records_new(net->neurons, 1)};
+        crease_face_finder_init(&s->inspectors[t].finder, &s->maker, s->space, domain->box);
+    }
 }
 
 static void survey_clear(survey *s)
 {
     const crease_net *net = s->maker.net;
     for (inspector *in = s->inspectors; in < s->inspectors + s->threads; in++) {
-        crease_probe_free(in->probe);
-        crease_integers_free(in->values, 1 + net->dim + net->neurons);
+        crease_face_finder_clear(&in->finder);
+        crease_integers_free(in->values, net->dim + net->neurons);
         flint_free(in->signs);
         crease_integers_free(in->tally, net->dim + 1);
         crease_records_clear(&in->records);
@@ -76,15 +75,15 @@ static crease_status survey_run(survey *s, fmpz *total, crease_region_visitor vi
 }
 
 /* A forward pass in integers. It knows nothing of the region that the point came from. */
-static void evaluate(inspector *in, const fmpq *point)
+static void evaluate(inspector *in, const fmpz *point)
 {
     const crease_row_maker *maker = in->maker;
     const crease_net *net = maker->net;
-    fmpz *signals = in->values + 1;
-    _fmpq_vec_get_fmpz_vec_fmpz(signals, in->values, point, net->dim);
+    fmpz *signals = in->values;
+    _fmpz_vec_set(signals, point + 1, net->dim);
     for (slong i = 0; i < net->neurons; i++) {
         fmpz *value = signals + net->dim + i;
-        fmpz_mul(value, maker->bias + i, in->values);
+        fmpz_mul(value, maker->bias + i, point);
         for (slong k = 0; k < net->pre[i].length; k++) {
             slong signal = net->pre[i].signal[k];
             bool on = signal < net->dim || in->signs[signal - net->dim] > 0;
@@ -96,13 +95,13 @@ static void evaluate(inspector *in, const fmpq *point)
 }
 
 static bool inspect(inspector *in, const crease_region *region, bool owned,
-                    crease_face_visitor visit)
+                    crease_cell_visitor visit)
 {
-    in->region = crease_probe_load(in->probe, region->signs);
-    return crease_probe_faces(in->probe, owned, visit, in);
+    in->region = region;
+    return crease_visit_faces(&in->finder, region, owned, visit, in);
 }
 
-static bool list_face(void *context, const crease_face *face)
+static bool list_face(void *context, const crease_cell *face)
 {
     inspector *in = context;
     evaluate(in, face->point);
@@ -130,7 +129,7 @@ crease_status crease_list_cells(crease_records *cells, const crease_net *net,
     return status;
 }
 
-static bool tally_if_on_last(void *context, const crease_face *face)
+static bool tally_if_on_last(void *context, const crease_cell *face)
 {
     inspector *in = context;
     evaluate(in, face->point);
@@ -162,7 +161,7 @@ crease_status crease_count_on_last_neuron(fmpz *on_neuron, const crease_net *net
 
 /* To count facets, a face's record is the set of the region's facets that contain it, as a
  * sequence of + and -, and its dimension. */
-static bool note_face(void *context, const crease_face *face)
+static bool note_face(void *context, const crease_cell *face)
 {
     inspector *in = context;
     uint64_t *record = crease_records_push(&in->records);
@@ -172,7 +171,7 @@ static bool note_face(void *context, const crease_face *face)
     return !crease_run_stopped(in->run);
 }
 
-static bool tally_facets(void *context, const crease_face *face)
+static bool tally_facets(void *context, const crease_cell *face)
 {
     inspector *in = context;
     bool going = note_face(in, face);
@@ -192,8 +191,7 @@ static bool tally_region_facets(void *context, int worker, const crease_region *
 {
     inspector *in = ((survey *)context)->inspectors + worker;
     in->records.count = 0;
-    return inspect(in, region, false, note_face) &&
-           crease_probe_faces(in->probe, true, tally_facets, in);
+    return inspect(in, region, false, note_face) && inspect(in, region, true, tally_facets);
 }
 
 crease_status crease_count_cell_facets(fmpz *facets, const crease_net *net,
@@ -213,7 +211,7 @@ typedef struct {
     slong dim; /* of the cell, once found */
 } cell_search;
 
-static bool keep_if_wanted(void *context, const crease_face *face)
+static bool keep_if_wanted(void *context, const crease_cell *face)
 {
     cell_search *search = context;
     const crease_net *net = search->in->maker->net;
@@ -228,7 +226,9 @@ static bool keep_if_wanted(void *context, const crease_face *face)
     *search->witness = (crease_witness){crease_signs_text(signs, net->neurons), net->dim,
                                         crease_rationals_new(net->dim)};
     for (slong j = 0; j < net->dim; j++)
-        fmpq_set(search->witness->point + j, face->point + j);
+        fmpq_set_fmpz_frac(search->witness->point + j, face->point + 1 + j, face->point);
+    if (face->dim == net->dim) /* a region has points of fewer digits */
+        crease_probe_point(search->witness->point, search->in->finder.probe);
     search->dim = face->dim;
     return false;
 }
@@ -247,18 +247,19 @@ slong crease_find_cell(crease_witness *witness, const int8_t *signs, const creas
     survey s;
     survey_init(&s, net, domain);
     cell_search search = {s.inspectors, signs, witness, -1};
-    crease_probe *probe = search.in->probe;
+    crease_probe *probe = search.in->finder.probe;
     int8_t *region = crease_alloc(net->neurons, 1);
     for (slong v = 0; v < graph->nodes && search.dim < 0 && !crease_run_stopped(domain->run); v++) {
         crease_graph_signs(region, graph, v);
         if (signs && !in_closure(signs, region, net->neurons))
             continue;
-        crease_probe_load(probe, region);
+        crease_region loaded = *crease_probe_load(probe, region);
+        loaded.signs = region; /* not the probe's own, since the finder may load it again */
         bool generic = true;
         if (!signs)
             crease_probe_census(NULL, &generic, probe, domain->run);
         if (signs || !generic)
-            crease_probe_faces(probe, false, keep_if_wanted, &search);
+            crease_visit_faces(&search.in->finder, &loaded, false, keep_if_wanted, &search);
     }
     flint_free(region);
     survey_clear(&s);

@@ -139,10 +139,15 @@ crease_status crease_verify(crease_verification *verification, const crease_net 
                            chosen.box->dim, net->dim);
     crease_evidence e;
     crease_evidence_init(&e, verification, net, &chosen);
-    /* The cheap checks come last in the list, and a stop should find them done. */
-    for (int c = CREASE_CLAIMS - 1; c >= 0; c--)
-        if (!chosen.claims || chosen.claims & CREASE_CLAIM_BIT(c))
-            crease_judge(&e, (crease_claim)c);
+    /* Costly checks come last, so that a stop finds the others done. */
+    const crease_claim_set costly =
+        CREASE_CLAIM_BIT(CREASE_INJECTIVE) | CREASE_CLAIM_BIT(CREASE_SUPERTRANSVERSAL) |
+        CREASE_CLAIM_BIT(CREASE_LEMMA_3_2) | CREASE_CLAIM_BIT(CREASE_LEMMA_3_3);
+    crease_claim_set wanted = chosen.claims ? chosen.claims : ~(crease_claim_set)0;
+    for (int pass = 0; pass < 2; pass++)
+        for (crease_claim c = 0; c < CREASE_CLAIMS; c++)
+            if (wanted & (pass ? costly : ~costly) & CREASE_CLAIM_BIT(c))
+                crease_judge(&e, c);
     crease_evidence_clear(&e);
     return crease_run_stopped(chosen.run) ? crease_fail(err, CREASE_ESTOPPED, "stopped")
                                           : CREASE_OK;

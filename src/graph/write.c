@@ -7,7 +7,6 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "graph/packed.h"
-#include "report/escape.h"
 
 static const char *const heads[] = {
     [CREASE_GRAPH_GRAPHML] =
@@ -53,11 +52,8 @@ static void write_edge(const writer *w, slong source, slong target)
     } else if (w->format == CREASE_GRAPH_DOT) {
         fprintf(w->stream, "  %ld -- %ld;\n", source, target);
     } else {
-        fprintf(w->stream, "%ld,%ld,", source, target);
-        crease_write_text(w->stream, CREASE_MARKUP_CSV, signs_of(w, source));
-        fputc(',', w->stream);
-        crease_write_text(w->stream, CREASE_MARKUP_CSV, signs_of(w, target));
-        fputc('\n', w->stream);
+        fprintf(w->stream, "%ld,%ld,%s,", source, target, signs_of(w, source));
+        fprintf(w->stream, "%s\n", signs_of(w, target));
     }
 }
 

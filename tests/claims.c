@@ -1,0 +1,393 @@
+/* verify: the known counterexamples, witnesses, budgets, and a fault for every check. */
+#include "support/support.h"
+
+#include <string.h>
+
+#include <flint/fmpq_mat.h>
+
+#include "base/memory.h"
+#include "claims/edit.h"
+#include "claims/evidence.h"
+#include "claims/faces.h"
+
+/* Each network, with everything that fails on it. */
+static const char *const standings[][2] = {
+    {"counter-average-degree-above-2d-general-position", "theorem-3.1,theorem-3.4,one-flip"},
+    {"counter-average-degree-above-2d-grid", "general_position,theorem-3.1,theorem-3.4"},
+    {"counter-two-cells-average-above-4", "general_position,theorem-3.1,theorem-3.4"},
+    {"counter-lemma-categories-degenerate",
+     "generic,supertransversal,lemma-3.2,lemma-3.3,one-flip"},
+    {"three-lines-through-a-point", "generic,general_position,supertransversal,lemma-3.3"},
+    {"counter-lower-bound-parallel", "general_position,theorem-3.5"},
+    {"counter-monotone-deep-after", "theorem-3.6"},
+    {"counter-one-flip-not-adjacent", "one-flip"},
+    {"diameter-product-bound-attained", "general_position,supertransversal,one-flip"},
+    {"counter-monotone-deep-before", NULL},
+    {"counter-diameter-above-m-to-the-l", NULL},
+    {"shallow-generic-d4-n7", NULL},
+    {"no-hidden-layer", NULL}};
+
+static void read_case(crease_net *net, const char *name)
+{
+    char *path = crease_format("data/cases/%s.json", name);
+    test_net_read(net, path);
+    flint_free(path);
+}
+
+static crease_claim_set failures(const crease_verification *found)
+{
+    crease_claim_set set = 0;
+    for (int c = 0; c < CREASE_CLAIMS; c++) {
+        ck_assert_int_ne(found->findings[c].standing, CREASE_UNDECIDED);
+        set |= found->findings[c].standing == CREASE_FAILS ? CREASE_CLAIM_BIT(c) : 0;
+    }
+    return set;
+}
+
+START_TEST(known_networks_have_their_standing)
+{
+    crease_net net;
+    crease_verification found;
+    crease_claim_set expected = 0;
+    read_case(&net, standings[_i][0]);
+    crease_verification_init(&found);
+    ASSERT_OK(crease_verify(&found, &net, NULL, &err));
+    if (standings[_i][1])
+        ASSERT_OK(crease_claims_parse(&expected, standings[_i][1], &err));
+    ck_assert_uint_eq(failures(&found), expected);
+    ck_assert_int_eq(found.step_count, net.neurons);
+    crease_verification_clear(&found);
+    crease_net_clear(&net);
+}
+END_TEST
+
+static void assert_witnesses(const crease_finding *finding, const crease_net *net,
+                             const crease_box *box)
+{
+    for (int i = 0; i < finding->cell_count; i++) {
+        int8_t signs[8];
+        crease_net_eval(NULL, signs, NULL, net, finding->cells[i].point);
+        char *text = crease_signs_text(signs, net->neurons);
+        ck_assert_str_eq(text, finding->cells[i].signs);
+        ck_assert(!box || crease_box_contains(box, finding->cells[i].point));
+        flint_free(text);
+    }
+}
+
+/* Whether every `size` of a layer's rows, each cut to its first `columns`, are independent. The
+ * bias is the last column. */
+static bool all_subsets_independent(const crease_net *net, slong layer, slong columns, slong size)
+{
+    crease_signal_range inputs = crease_layer_signals(net, layer);
+    bool independent = true;
+    for (unsigned subset = 0; subset < 1U << crease_net_width(net, layer); subset++) {
+        if (__builtin_popcount(subset) != size)
+            continue;
+        fmpq_mat_t rows;
+        fmpq_mat_init(rows, size, columns);
+        for (slong i = 0, row = 0; row < size; row += subset >> i++ & 1)
+            for (slong j = 0; j < columns; j++)
+                crease_form_get_weight(fmpq_mat_entry(rows, row, j),
+                                       net->pre + net->first[layer] + i,
+                                       inputs.from + j < inputs.to ? inputs.from + j : -1);
+        independent &= fmpq_mat_rref(rows, rows) == size;
+        fmpq_mat_clear(rows);
+    }
+    return independent;
+}
+
+static bool in_general_position(const crease_net *net)
+{
+    bool general = true;
+    for (slong l = 0; l < net->layers; l++) {
+        slong m = crease_layer_signals(net, l).to - crease_layer_signals(net, l).from;
+        general = general &&
+                  all_subsets_independent(net, l, m, FLINT_MIN(m, crease_net_width(net, l))) &&
+                  all_subsets_independent(net, l, m + 1, m + 1);
+    }
+    return general;
+}
+
+/* A cell is a facet of another if it has one dimension less and no sign against it. */
+static void assert_facets_match_signs(const crease_evidence *e)
+{
+    const crease_records *cells = &e->cells;
+    slong dim = e->net->dim, by_signs[4] = {0};
+    for (slong a = 0; a < cells->count; a++)
+        for (slong b = 0; b < cells->count; b++) {
+            const uint64_t *inner = crease_record(cells, a), *outer = crease_record(cells, b);
+            bool is_facet = inner[1] + 1 == outer[1];
+            for (slong i = 0; is_facet && i < e->net->neurons; i++)
+                is_facet = crease_packed_sign(inner, i) == 0 ||
+                           crease_packed_sign(inner, i) == crease_packed_sign(outer, i);
+            by_signs[outer[1]] += is_facet;
+        }
+    fmpz *facets = crease_integers_new(dim + 1);
+    ASSERT_OK(crease_count_cell_facets(facets, e->net, &e->domain, &err));
+    for (slong k = 1; k <= dim; k++) {
+        ck_assert_int_eq(fmpz_get_si(facets + k), by_signs[k]);
+        if (e->counts.generic)
+            ck_assert_int_eq(by_signs[k], 2 * (dim - k + 1) * fmpz_get_si(e->counts.cells + k - 1));
+    }
+    crease_integers_free(facets, dim + 1);
+}
+
+static void assert_cells_match_counts(const crease_evidence *e)
+{
+    slong all[4] = {0}, on_last[4] = {0};
+    for (slong i = 0; i < e->cells.count; i++) {
+        const uint64_t *cell = crease_record(&e->cells, i);
+        all[cell[1]]++;
+        on_last[cell[1]] += crease_packed_sign(cell, e->net->neurons - 1) == 0;
+    }
+    for (slong k = 0; k <= e->net->dim; k++) {
+        ck_assert_int_eq(fmpz_get_si(e->result->steps->cells + k), all[k]);
+        ck_assert_int_eq(fmpz_get_si(e->result->steps->on_neuron + k), on_last[k]);
+    }
+}
+
+START_TEST(degenerate_networks_are_judged_consistently)
+{
+    crease_rng rng = crease_rng_seeded(_i);
+    crease_net net;
+    crease_box box;
+    test_net_degenerate(&net, &rng, 3, 8);
+    test_box_small(&box, &rng, net.dim);
+    crease_verify_options options = {.box = _i % 4 ? NULL : &box};
+    crease_verification found;
+    crease_evidence e;
+    crease_verification_init(&found);
+    crease_evidence_init(&e, &found, &net, &options);
+    for (crease_claim c = 0; c < CREASE_CLAIMS; c++)
+        if (crease_judge(&e, c) && c != CREASE_SUPERTRANSVERSAL)
+            assert_witnesses(found.findings + c, &net, options.box);
+
+    crease_claim_set sure;
+    ASSERT_OK(crease_claims_parse(&sure,
+                                  e.counts.generic ? "injective,euler,zaslavsky,lemma-3.2,lemma-3.3"
+                                                   : "injective,euler,zaslavsky",
+                                  &err));
+    ck_assert_uint_eq(failures(&found) & sure, 0);
+    ck_assert_int_eq(found.findings[CREASE_GENERIC].cell_count, !e.counts.generic);
+    ck_assert(e.counts.generic || found.findings[CREASE_SUPERTRANSVERSAL].cell_count == 1);
+    ck_assert_int_eq(found.findings[CREASE_GENERAL_POSITION].standing == CREASE_HOLDS,
+                     in_general_position(&net));
+    assert_cells_match_counts(&e);
+    assert_facets_match_signs(&e);
+    crease_evidence_clear(&e);
+    crease_verification_clear(&found);
+    crease_box_clear(&box);
+    crease_net_clear(&net);
+}
+END_TEST
+
+/* Sums a hash of each face's dimension and facets, which no order of visits changes. */
+typedef struct {
+    slong degree;
+    uint64_t sum;
+} face_digest;
+
+static bool digest_face(void *context, const crease_cell *cell)
+{
+    face_digest *digest = context;
+    uint64_t code = (uint64_t)cell->dim + 1;
+    for (slong f = 0; f < digest->degree; f++)
+        code = 2 * code + cell->on_facet[f];
+    digest->sum += crease_mix(code);
+    return true;
+}
+
+static bool compare_faces(void *context, int worker, const crease_region *region)
+{
+    crease_face_finder *finder = context;
+    face_digest digests[2] = {{region->degree, 0}, {region->degree, 0}};
+    (void)worker;
+    for (int by_vertices = 0; by_vertices < 2; by_vertices++) {
+        finder->vertex_dim = by_vertices ? finder->shape.dim : 0;
+        crease_visit_faces(finder, region, false, digest_face, digests + by_vertices);
+    }
+    ck_assert_uint_eq(digests[0].sum, digests[1].sum);
+    return true;
+}
+
+START_TEST(vertices_and_linear_programs_give_the_same_faces)
+{
+    crease_rng rng = crease_rng_seeded(_i);
+    crease_net net;
+    crease_box box;
+    crease_row_maker maker;
+    crease_face_finder finder;
+    crease_counts counts;
+    test_net_degenerate(&net, &rng, 4, 7);
+    test_box_small(&box, &rng, net.dim);
+    crease_count_options options = {
+        .box = _i % 3 ? NULL : &box, .visit = compare_faces, .context = &finder};
+    crease_space *space = crease_space_new(&net, options.box);
+    crease_row_maker_init(&maker, &net);
+    crease_face_finder_init(&finder, &maker, space, options.box);
+    crease_counts_init(&counts);
+    ASSERT_OK(crease_count(&counts, &net, &options, &err));
+    crease_counts_clear(&counts);
+    crease_face_finder_clear(&finder);
+    crease_row_maker_clear(&maker);
+    crease_space_free(space);
+    crease_box_clear(&box);
+    crease_net_clear(&net);
+}
+END_TEST
+
+START_TEST(many_inputs_are_no_obstacle)
+{
+    const char *always = "injective,theorem-3.1,euler";
+    ck_assert_int_eq(
+        test_run("crease random --inputs 20 --hidden 3,2 --family zero-biases -o n.json "
+                 "&& crease verify n.json --box -1:1 --require %s",
+                 always)
+            ->status,
+        0);
+    ck_assert_int_eq(test_run("crease random --inputs 20 --hidden 3,2 -o n.json && crease verify "
+                              "n.json --require assumptions,lemma-3.2,lemma-3.3,%s",
+                              always)
+                         ->status,
+                     0);
+}
+END_TEST
+
+/* No network is known to break these, so the evidence is damaged instead. */
+static const crease_claim unbroken[] = {
+    CREASE_INJECTIVE, CREASE_THEOREM_3_7, CREASE_THEOREM_3_8_UPPER, CREASE_THEOREM_3_8_LOWER,
+    CREASE_EULER,     CREASE_ZASLAVSKY,   CREASE_LEMMA_3_3};
+
+static void damage(crease_evidence *e, crease_claim claim)
+{
+    if (claim == CREASE_INJECTIVE)
+        crease_record(&e->cells, 5)[0] = crease_record(&e->cells, 4)[0];
+    else if (claim == CREASE_THEOREM_3_8_UPPER || claim == CREASE_THEOREM_3_8_LOWER)
+        e->diameter.lower = e->diameter.upper = claim == CREASE_THEOREM_3_8_UPPER ? 7 : 1;
+    else if (claim == CREASE_ZASLAVSKY)
+        fmpz_add_ui(e->counts.regions, e->counts.regions, 1);
+    else if (claim == CREASE_LEMMA_3_3)
+        fmpz_add_ui(e->result->steps[5].without, e->result->steps[5].without, 1);
+    else
+        fmpz_add_ui(e->counts.cells + 1, e->counts.cells + 1, 1);
+}
+
+START_TEST(an_injected_fault_is_caught)
+{
+    crease_net net;
+    crease_verification found;
+    crease_evidence e;
+    read_case(&net, "shallow-generic-d2-n6");
+    crease_verification_init(&found);
+    for (int damaged = 0; damaged < 2; damaged++) {
+        crease_evidence_init(&e, &found, &net, &(crease_verify_options){0});
+        ck_assert(crease_need(&e, CREASE_PART_CELLS, NULL) &&
+                  crease_need(&e, CREASE_PART_DIAMETER, NULL) &&
+                  crease_peel(&e, net.neurons, found.findings + unbroken[_i]));
+        if (damaged)
+            damage(&e, unbroken[_i]);
+        ck_assert_int_eq(crease_judge(&e, unbroken[_i])->standing,
+                         damaged ? CREASE_FAILS : CREASE_HOLDS);
+        crease_evidence_clear(&e);
+    }
+    crease_verification_clear(&found);
+    crease_net_clear(&net);
+}
+END_TEST
+
+/* The rows differ by a multiple of the first prime that general position is tried with. */
+START_TEST(an_unlucky_prime_misleads_nobody)
+{
+    test_write_file("n.json", "{\"layers\": [{\"weight\": [[1, 0], [1, \"1152921504606847009\"]], "
+                              "\"bias\": [0, 1]}, {\"weight\": [[1, 1]], \"bias\": [1]}]}");
+    ck_assert_int_eq(test_run("crease verify n.json --require general_position")->status, 0);
+}
+END_TEST
+
+/* The second layer's two neurons are copies, but neither ever vanishes on the first one's image. */
+START_TEST(a_tail_can_fail_in_a_generic_network)
+{
+    test_write_file("n.json",
+                    "{\"layers\": [{\"weight\": [[1]], \"bias\": [0]}, {\"weight\": [[1], "
+                    "[2]], \"bias\": [1, 2]}, {\"weight\": [[1, 1]], \"bias\": [1]}]}");
+    json_t *report = test_run_json(0, "crease verify n.json --json");
+    test_assert_fields(json_object_get(report, "assumptions"),
+                       "{'generic': true, 'supertransversal': false}");
+    test_assert_fields(
+        json_object_get(json_object_get(report, "assumption_details"), "supertransversal"),
+        "{'witness': {'neurons': [{'layer': 2, 'neuron': 1}, {'layer': 2, 'neuron': 2}], "
+        "'cells': [{'signs': '00+', 'point': ['-1']}]}}");
+    json_decref(report);
+}
+END_TEST
+
+START_TEST(the_report_has_the_peeling_table)
+{
+    json_t *report = test_run_json(
+        1,
+        "crease verify data/cases/counter-monotone-deep-after.json --json --require Theorem_3.6");
+    test_assert_fields(json_array_get(json_object_get(report, "peeling"), 0),
+                       "{'layer': 2, 'neuron': 2, 'cells': [8, 20, 13], 'on_neuron': [1, 2, 0], "
+                       "'without': [7, 17, 11], 'recurrence': true}");
+    test_assert_fields(json_object_get(json_object_get(report, "claims"), "theorem-3.6"),
+                       "{'status': 'fails', 'detail': '34/11 falls to 40/13', 'unmet': []}");
+    test_assert_fields(json_array_get(json_object_get(report, "classes"), 4),
+                       "{'on_neuron': 3, 'untouched': 32, 'halves': 6, 'unclassified': 0}");
+    json_decref(report);
+}
+END_TEST
+
+START_TEST(the_text_says_whether_the_assumptions_hold)
+{
+    static const char *const cases[][2] = {
+        {"counter-monotone-deep-after.json", "3.6       fails although the assumptions hold\n"},
+        {"counter-lower-bound-parallel.json", "this assumption does not hold: general_position\n"},
+        {"counter-lower-bound-on-box.json --box -1:1", "does not hold: whole_space\n"},
+        {"counter-monotone-deep-after.json --budget 10", "with assumptions undecided: injective"},
+        {"deep-generic-d3.json --with-output", "supertransversal  holds"}};
+    const test_result *result = test_run("crease verify data/cases/%s", cases[_i][0]);
+    ck_assert_int_eq(result->status, 0);
+    ck_assert_msg(strstr(result->out, cases[_i][1]), "%s", result->out);
+}
+END_TEST
+
+START_TEST(over_budget_is_undecided_and_says_so)
+{
+    const char *command = "crease verify data/cases/deep-generic-d3.json --json";
+    json_t *report = test_run_json(0, "%s --budget 100 --require euler", command);
+    test_assert_fields(json_object_get(report, "assumptions"),
+                       "{'injective': null, 'generic': true}");
+    test_assert_fields(json_object_get(json_object_get(report, "assumption_details"), "injective"),
+                       "{'detail': 'over budget: more than 100 cells'}");
+    json_decref(report);
+    json_decref(test_run_json(3, "%s --budget 100 --require injective", command));
+    report = test_run_json(3, "%s --budget 1", command);
+    test_assert_fields(report, "{'complete': false}");
+    json_decref(report);
+    test_run_refused("theorem-3.8-upper", "%s --require theorem-3.8", command);
+}
+END_TEST
+
+START_TEST(threads_change_no_byte)
+{
+    ck_assert_int_eq(test_run("for n in 1 3; do crease verify data/cases/montufar-folding-d2.json "
+                              "--box 0:3 --json --threads $n >$n || exit; done; cmp 1 3")
+                         ->status,
+                     0);
+}
+END_TEST
+
+void test_suite(TCase *tests)
+{
+    tcase_add_loop_test(tests, known_networks_have_their_standing, 0, TEST_COUNT(standings));
+    tcase_add_loop_test(tests, degenerate_networks_are_judged_consistently, 0, 120);
+    tcase_add_loop_test(tests, vertices_and_linear_programs_give_the_same_faces, 0, 40);
+    tcase_add_test(tests, many_inputs_are_no_obstacle);
+    tcase_add_loop_test(tests, an_injected_fault_is_caught, 0, TEST_COUNT(unbroken));
+    tcase_add_test(tests, an_unlucky_prime_misleads_nobody);
+    tcase_add_test(tests, a_tail_can_fail_in_a_generic_network);
+    tcase_add_test(tests, the_report_has_the_peeling_table);
+    tcase_add_loop_test(tests, the_text_says_whether_the_assumptions_hold, 0, 5);
+    tcase_add_test(tests, over_budget_is_undecided_and_says_so);
+    tcase_add_test(tests, threads_change_no_byte);
+}
