@@ -144,8 +144,7 @@ static crease_status lower_scaler(onnx_step *step)
                            "its input of shape %s is not rows of features",
                            crease_dims_show(step->x->dims).text);
     step->out->type = CREASE_F32;
-    crease_status status =
-        crease_lower_reshape(step->result, step->builder, step->x, step->x->dims, step->err);
+    crease_status status = crease_onnx_pass(step);
     if (status == CREASE_OK)
         status = apply_floats(step, CREASE_SUBTRACT, "offset");
     return status == CREASE_OK ? apply_floats(step, CREASE_MULTIPLY, "scale") : status;

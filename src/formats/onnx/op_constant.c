@@ -37,12 +37,9 @@ static crease_status lower_constant(onnx_step *step)
 static crease_status lower_constant_of_shape(onnx_step *step)
 {
     const onnx_attribute *value = crease_onnx_attribute(step, "value");
-    onnx_list list;
     crease_dims dims;
     onnx_wire fill = {.name = "value", .type = CREASE_F32};
-    crease_status status = crease_onnx_list(&list, step, NULL, 0);
-    if (status == CREASE_OK)
-        status = crease_onnx_dims(&dims, list, step->err);
+    crease_status status = crease_onnx_shape(&dims, step, 0);
     if (status == CREASE_OK && value)
         status = crease_onnx_decode(&fill, NULL, step->reader, value->t, step->err);
     if (status == CREASE_OK && value && fill.value.size != 1)
@@ -149,12 +146,11 @@ static crease_status round_constant(const onnx_step *step)
 
 /* A constant is converted as the file says. What depends on the input stays exact, as it does in
  * every other operator. `saturate` concerns only floats of 8 bits, which are refused. */
-static crease_status cast_to(const onnx_step *step, crease_dtype type)
+static crease_status cast_to(onnx_step *step, crease_dtype type)
 {
     crease_dtype from = step->out->type;
     step->out->type = type;
-    crease_status status =
-        crease_lower_reshape(step->result, step->builder, step->x, step->x->dims, step->err);
+    crease_status status = crease_onnx_pass(step);
     if (status != CREASE_OK || from == type)
         return status;
     if (step->x->variable) {

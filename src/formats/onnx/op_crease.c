@@ -133,8 +133,7 @@ static crease_status lower_hard_sigmoid(onnx_step *step)
 /* The variant is 1 for the maximum. */
 static crease_status lower_extreme(onnx_step *step)
 {
-    crease_status status =
-        crease_lower_reshape(step->result, step->builder, step->x, step->x->dims, step->err);
+    crease_status status = crease_onnx_pass(step);
     for (size_t k = 1; status == CREASE_OK && k < step->node->n_input; k++)
         status = crease_lower_extreme(step->result, step->builder, step->result,
                                       crease_onnx_operand(step, k), step->op->variant, step->origin,

@@ -22,7 +22,7 @@ static slong position_at(const run *r, slong k)
         return r->offset + at;
     if (r->mode == BEYOND_CONSTANT)
         return -1;
-    if (r->mode == BEYOND_EDGE || r->length == 1)
+    if (r->mode == BEYOND_EDGE || r->length <= 1)
         return r->offset + (at < 0 ? 0 : r->length - 1);
     slong period = r->mode == BEYOND_WRAP ? r->length : 2 * r->length - 2;
     at = (at % period + period) % period;
@@ -46,11 +46,6 @@ static crease_status take_run(crease_value *result, const onnx_step *step, const
     status = crease_lower_take(result, step->builder, x, axis, index, r.count, r.fill, step->err);
     flint_free(index);
     return status;
-}
-
-static crease_status copy_input(const onnx_step *step)
-{
-    return crease_lower_reshape(step->result, step->builder, step->x, step->x->dims, step->err);
 }
 
 static int64_t clamp(int64_t x, int64_t low, int64_t high)
@@ -85,7 +80,7 @@ static crease_status lower_slice(onnx_step *step)
     if (status == CREASE_OK && starts->count > axes.rank)
         status = crease_fail(step->err, CREASE_ESHAPE, "it slices more axes than there are");
     if (status == CREASE_OK)
-        status = copy_input(step);
+        status = crease_onnx_pass(step);
     for (slong k = 0; status == CREASE_OK && k < starts->count; k++) {
         int axis = (int)axes.axis[k];
         int64_t stride = strides->given ? strides->at[k] : 1;
@@ -140,7 +135,7 @@ static crease_status pad_with(onnx_step *step, const fmpq_t fill)
     if (pads.count != 2 * axes.rank)
         return crease_fail(step->err, CREASE_ESHAPE, "it has %ld pads for %d axes", pads.count,
                            axes.rank);
-    status = copy_input(step);
+    status = crease_onnx_pass(step);
     for (int k = 0; status == CREASE_OK && k < axes.rank; k++)
         status = pad_axis(step, (int)axes.axis[k], pads.at[k], pads.at[axes.rank + k], (beyond)mode,
                           fill);
@@ -277,7 +272,7 @@ static crease_status lower_tile(onnx_step *step)
         status = crease_fail(step->err, CREASE_ESHAPE, "its repeats do not fit the shape %s",
                              crease_dims_show(step->x->dims).text);
     if (status == CREASE_OK)
-        status = copy_input(step);
+        status = crease_onnx_pass(step);
     for (int k = 0; status == CREASE_OK && k < repeats.count; k++) {
         slong length = step->x->dims.axis[k];
         slong count = length * clamp(repeats.at[k], -1, CREASE_LOWER_MAX_ENTRIES + 1);
@@ -290,11 +285,8 @@ static crease_status lower_tile(onnx_step *step)
 
 static crease_status lower_expand(onnx_step *step)
 {
-    onnx_list list;
     crease_dims dims;
-    crease_status status = crease_onnx_list(&list, step, NULL, 1);
-    if (status == CREASE_OK)
-        status = crease_onnx_dims(&dims, list, step->err);
+    crease_status status = crease_onnx_shape(&dims, step, 1);
     if (status == CREASE_OK)
         status = crease_lower_constant(step->result, step->builder, dims, NULL, step->err);
     if (status == CREASE_OK)

@@ -6,11 +6,6 @@ static crease_status reshape_to(const onnx_step *step, crease_dims dims)
     return crease_lower_reshape(step->result, step->builder, step->x, dims, step->err);
 }
 
-static crease_status lower_identity(onnx_step *step)
-{
-    return reshape_to(step, step->x->dims);
-}
-
 /* The ratio and the seed matter only in training. */
 static crease_status lower_dropout(onnx_step *step)
 {
@@ -22,16 +17,13 @@ static crease_status lower_dropout(onnx_step *step)
         status = crease_fail(step->err, CREASE_EUNSUPPORTED,
                              "it is in training mode; export the model in evaluation mode");
     fmpq_clear(training);
-    return status == CREASE_OK ? lower_identity(step) : status;
+    return status == CREASE_OK ? crease_onnx_pass(step) : status;
 }
 
 static crease_status lower_reshape(onnx_step *step)
 {
-    onnx_list list;
     crease_dims dims;
-    crease_status status = crease_onnx_list(&list, step, NULL, 1);
-    if (status == CREASE_OK)
-        status = crease_onnx_dims(&dims, list, step->err);
+    crease_status status = crease_onnx_shape(&dims, step, 1);
     if (status != CREASE_OK)
         return status;
     int inferred = -1;
@@ -44,13 +36,14 @@ static crease_status lower_reshape(onnx_step *step)
     }
     slong known;
     status = crease_dims_size(&known, dims, step->err);
-    if (status != CREASE_OK || inferred < 0)
-        return status == CREASE_OK ? reshape_to(step, dims) : status;
-    if (known == 0 || step->x->size % known)
+    if (status != CREASE_OK)
+        return status;
+    if (inferred >= 0 && (known == 0 || step->x->size % known))
         return crease_fail(step->err, CREASE_ESHAPE,
                            "the shape %s does not divide into parts of %ld",
                            crease_dims_show(step->x->dims).text, known);
-    dims.axis[inferred] = step->x->size / known;
+    if (inferred >= 0)
+        dims.axis[inferred] = step->x->size / known;
     return reshape_to(step, dims);
 }
 
@@ -130,7 +123,7 @@ static crease_status lower_transpose(onnx_step *step)
 }
 
 const onnx_operator crease_onnx_shape_operators[] = {
-    {"Identity", lower_identity, 0, 1, 1, "", 0},
+    {"Identity", crease_onnx_pass, 0, 1, 1, "", 0},
     {"Dropout", lower_dropout, 0, 1, 3, "is_test:i ratio:f seed:i", 0},
     {"Reshape", lower_reshape, 0, 2, 2, "allowzero:i", 0},
     {"Flatten", lower_flatten, 0, 1, 1, "axis:i", 0},

@@ -176,6 +176,13 @@ crease_status crease_onnx_dims(crease_dims *dims, onnx_list list, crease_error *
     return CREASE_OK;
 }
 
+crease_status crease_onnx_shape(crease_dims *dims, onnx_step *step, size_t index)
+{
+    onnx_list list;
+    crease_status status = crease_onnx_list(&list, step, NULL, index);
+    return status == CREASE_OK ? crease_onnx_dims(dims, list, step->err) : status;
+}
+
 crease_status crease_onnx_axis(int *axis, const onnx_step *step, int64_t given, int rank)
 {
     if (given < -rank || given >= rank)

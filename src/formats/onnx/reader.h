@@ -115,7 +115,7 @@ enum {
 typedef struct {
     const char *name;
     crease_status (*lower)(onnx_step *step);
-    int variant;
+    slong variant; /* tells apart the operators that share `lower` */
     int least_inputs, most_inputs;
     const char *attributes;
     unsigned flags;
@@ -141,6 +141,9 @@ struct onnx_step {
 };
 
 crease_status crease_onnx_lower_node(onnx_reader *reader, slong index, crease_error *err);
+
+/* Starts the result as a copy of the first input. */
+crease_status crease_onnx_pass(onnx_step *step);
 
 /* tail.c */
 
@@ -188,6 +191,9 @@ crease_status crease_onnx_list(onnx_list *list, onnx_step *step, const char *nam
 
 /* A list as a shape, whose sizes are not checked. */
 crease_status crease_onnx_dims(crease_dims *dims, onnx_list list, crease_error *err);
+
+/* An input as a shape, likewise. */
+crease_status crease_onnx_shape(crease_dims *dims, onnx_step *step, size_t index);
 
 /* An axis of a tensor of the given rank, counted from the end if negative. */
 crease_status crease_onnx_axis(int *axis, const onnx_step *step, int64_t given, int rank);

@@ -114,6 +114,11 @@ static crease_status check_integers(const onnx_wire *wire, crease_error *err)
     return status;
 }
 
+crease_status crease_onnx_pass(onnx_step *step)
+{
+    return crease_lower_reshape(step->result, step->builder, step->x, step->x->dims, step->err);
+}
+
 static slong last_weights(const onnx_step *step)
 {
     slong latest = -1;

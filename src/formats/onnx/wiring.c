@@ -23,7 +23,7 @@ static crease_status define(onnx_wiring *wiring, const char *name, slong produce
 {
     if (!*name)
         return CREASE_OK;
-    if (crease_onnx_wire(wiring, name))
+    if (json_object_get(wiring->index, name))
         return crease_fail(err, CREASE_EINPUT, "the tensor \"%s\" is defined twice", name);
     json_object_set_new_nocheck(wiring->index, name, json_integer(wiring->wire_count));
     wiring->wires[wiring->wire_count++] =
@@ -47,8 +47,8 @@ static crease_status define_all(onnx_wiring *wiring, const CreaseOnnx__Graph *gr
         status = define(wiring, graph->initializer[i]->name, -1, graph->initializer[i], err);
     for (size_t i = 0; status == CREASE_OK && i < graph->n_input; i++) {
         /* Older exporters list the weights among the inputs too. */
-        const onnx_wire *known = crease_onnx_wire(wiring, graph->input[i]->name);
-        if (!known || !known->stored)
+        const json_t *known = json_object_get(wiring->index, graph->input[i]->name);
+        if (!known || !wiring->wires[json_integer_value(known)].stored)
             status = define(wiring, graph->input[i]->name, -1, NULL, err);
     }
     for (size_t i = 0; i < graph->n_node; i++)
