@@ -38,6 +38,7 @@ EXTRA_DIST = LICENSE CONTRIBUTING.md data bench tests/fixtures
 include src/base/local.mk
 include src/engine/local.mk
 include src/cli/local.mk
+include src/mpi/local.mk
 include src/formats/local.mk
 include src/formats/onnx/local.mk
 include src/claims/local.mk

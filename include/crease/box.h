@@ -19,6 +19,9 @@ void crease_box_clear(crease_box *box);
  * then unspecified. */
 crease_status crease_box_parse(crease_box *box, const char *text, crease_error *err);
 
+/* The box as crease_box_parse reads it. The caller frees the text with flint_free. */
+char *crease_box_text(const crease_box *box);
+
 /* Whether point lies strictly inside box. */
 bool crease_box_contains(const crease_box *box, const fmpq *point);
 

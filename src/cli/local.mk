@@ -1,11 +1,11 @@
 # The frame that the programs share, and the basic commands.
 noinst_LTLIBRARIES += src/cli/libcli.la
 src_cli_libcli_la_SOURCES = src/cli/args.c src/cli/box_option.c src/cli/cli.h \
-	src/cli/counts_report.c src/cli/frame.c src/cli/frame.h src/cli/help.c src/cli/model.c \
-	src/cli/output.c src/cli/read_options.c src/cli/watch.c
+	src/cli/count.c src/cli/count_command.h src/cli/counts_report.c src/cli/frame.c \
+	src/cli/frame.h src/cli/help.c src/cli/model.c src/cli/output.c src/cli/read_options.c src/cli/watch.c
 
 COMMANDS += count info eval convert
-src_crease_SOURCES += src/cli/convert.c src/cli/count.c src/cli/eval.c src/cli/info.c
+src_crease_SOURCES += src/cli/convert.c src/cli/eval.c src/cli/info.c
 
 CLEANFILES += src/cli/commands.inc src/crease.1
 BUILT_SOURCES += src/cli/commands.inc

@@ -9,6 +9,13 @@
  * first is far ahead until regions have thousands of vertices; on a box they start with 2^dim. */
 enum { AUTO_MAX_BOX_DIM = 9 };
 
+bool crease_count_uses_simplex(const crease_net *net, const crease_count_options *options)
+{
+    if (options->engine != CREASE_ENGINE_AUTO || options->checkpoint)
+        return options->engine == CREASE_ENGINE_SIMPLEX;
+    return options->box ? net->dim > AUTO_MAX_BOX_DIM : !crease_space_has_orthants(net);
+}
+
 crease_status crease_count(crease_counts *counts, const crease_net *net,
                            const crease_count_options *options, crease_error *err)
 {
@@ -21,9 +28,7 @@ crease_status crease_count(crease_counts *counts, const crease_net *net,
     if (options->checkpoint && (options->visit || options->engine == CREASE_ENGINE_SIMPLEX))
         return crease_fail(err, CREASE_EINPUT, "only a count by the split engine has checkpoints");
 
-    bool simplex = options->engine == CREASE_ENGINE_SIMPLEX;
-    if (options->engine == CREASE_ENGINE_AUTO && !options->checkpoint)
-        simplex = options->box ? net->dim > AUTO_MAX_BOX_DIM : !crease_space_has_orthants(net);
+    bool simplex = crease_count_uses_simplex(net, options);
     crease_status status =
         (simplex ? crease_simplex_count : crease_split_count)(counts, net, options, err);
     counts->complete = status == CREASE_OK;

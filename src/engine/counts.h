@@ -1,4 +1,4 @@
-/* Accumulating crease_counts. */
+/* Accumulating crease_counts, and the choice of engine. */
 #ifndef CREASE_ENGINE_COUNTS_H
 #define CREASE_ENGINE_COUNTS_H
 
@@ -12,5 +12,8 @@ void crease_counts_add_regions(crease_counts *counts, slong degree, const fmpz_t
 
 /* Adds part, which has as many cell counts as total. */
 void crease_counts_add(crease_counts *total, const crease_counts *part);
+
+/* Whether crease_count would use the simplex engine. */
+bool crease_count_uses_simplex(const crease_net *net, const crease_count_options *options);
 
 #endif

@@ -53,6 +53,19 @@ crease_status crease_box_parse(crease_box *box, const char *text, crease_error *
     return CREASE_OK;
 }
 
+char *crease_box_text(const crease_box *box)
+{
+    char *text = crease_alloc(1, 1);
+    slong length = 0, capacity = 1;
+    for (slong k = 0; k < 2 * box->dim; k++) {
+        char *end = fmpq_get_str(NULL, 10, (k % 2 ? box->high : box->low) + k / 2);
+        text = crease_reserve(text, &capacity, length + (slong)strlen(end) + 2, 1);
+        length += sprintf(text + length, "%s%s", k == 0 ? "" : k % 2 ? ":" : ",", end);
+        flint_free(end);
+    }
+    return text;
+}
+
 bool crease_box_contains(const crease_box *box, const fmpq *point)
 {
     for (slong j = 0; box && j < box->dim; j++)

@@ -29,7 +29,7 @@ void crease_frontier_start(split_frontier *frontier, const split_plan *plan)
         fmpz_one(frontier->counts.cells + (plan->space.input_dim - plan->space.size));
 }
 
-/* The tasks are kept in order of decreasing length. */
+/* The tasks are kept in order of increasing length. */
 uint8_t *crease_frontier_add(split_frontier *frontier, slong length)
 {
     frontier->tasks = crease_reserve(frontier->tasks, &frontier->capacity, frontier->count + 1,
@@ -37,7 +37,7 @@ uint8_t *crease_frontier_add(split_frontier *frontier, slong length)
     slong low = 0, high = frontier->count++;
     while (low < high) {
         slong middle = (low + high) / 2;
-        if (frontier->tasks[middle].length >= length)
+        if (frontier->tasks[middle].length <= length)
             low = middle + 1;
         else
             high = middle;
@@ -53,12 +53,23 @@ split_task crease_frontier_take(split_frontier *frontier)
     return frontier->tasks[--frontier->count];
 }
 
+static void add_copy(split_frontier *frontier, const split_task *task)
+{
+    memcpy(crease_frontier_add(frontier, task->length), task->turns, (size_t)task->length);
+}
+
+void crease_frontier_steal(split_frontier *frontier, split_frontier *from)
+{
+    add_copy(frontier, from->tasks);
+    flint_free(from->tasks->turns);
+    memmove(from->tasks, from->tasks + 1, (size_t)--from->count * sizeof(split_task));
+}
+
 void crease_frontier_merge(split_frontier *frontier, const split_frontier *from)
 {
     crease_counts_add(&frontier->counts, &from->counts);
     for (slong t = 0; t < from->count; t++)
-        memcpy(crease_frontier_add(frontier, from->tasks[t].length), from->tasks[t].turns,
-               (size_t)from->tasks[t].length);
+        add_copy(frontier, from->tasks + t);
 }
 
 static void write_numbers(FILE *stream, const char *name, const fmpz *values, slong count)

@@ -29,8 +29,12 @@ void crease_frontier_start(split_frontier *frontier, const split_plan *plan);
 /* Adds a task of `length` turns, all positive, and returns them to be filled in. */
 uint8_t *crease_frontier_add(split_frontier *frontier, slong length);
 
-/* Removes a shortest task, likely the largest. The caller frees its turns with flint_free. */
+/* Removes a longest task; working depth first keeps the frontier small however often it is paused.
+ * The caller frees its turns with flint_free. */
 split_task crease_frontier_take(split_frontier *frontier);
+
+/* Moves a shortest task of `from`, likely its largest, to frontier. */
+void crease_frontier_steal(split_frontier *frontier, split_frontier *from);
 
 /* Adds the counts and copies of the tasks of `from`. */
 void crease_frontier_merge(split_frontier *frontier, const split_frontier *from);

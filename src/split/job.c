@@ -13,18 +13,9 @@
 static const char magic[] = "crease-checkpoint ", version[] = "1\n";
 enum { SEAL_LENGTH = sizeof "sha256 \n" - 1 + 64, MAX_CHECKPOINT_BYTES = 1 << 30 };
 
-char *crease_job_identity(const crease_net *net, const crease_count_options *options)
+static char *make_identity(const crease_net *net, const crease_count_options *options)
 {
-    const crease_box *box = options->box;
-    char *domain = crease_format(box ? "box" : "all");
-    for (slong j = 0; box && j < box->dim; j++) {
-        char *low = fmpq_get_str(NULL, 10, box->low + j), *before = domain;
-        char *high = fmpq_get_str(NULL, 10, box->high + j);
-        domain = crease_format("%s %s:%s", before, low, high);
-        flint_free(before);
-        flint_free(low);
-        flint_free(high);
-    }
+    char *domain = options->box ? crease_box_text(options->box) : crease_format("all");
     char fingerprint[65];
     crease_net_fingerprint(fingerprint, net);
     char *identity = crease_format("network %s\ndomain %s\ncounting %s\n", fingerprint, domain,
@@ -109,7 +100,7 @@ crease_status crease_job_open(split_job *job, const crease_net *net,
     if (options->run && options->run->progress)
         job->estimate = crease_estimate_new(&job->plan);
     if (job->checkpoint) {
-        job->identity = crease_job_identity(net, options);
+        job->identity = make_identity(net, options);
         if (access(job->checkpoint, F_OK) == 0)
             return resume(job, err);
     }

@@ -22,9 +22,6 @@ void crease_job_close(split_job *job);
 crease_status crease_job_save(const split_job *job, const split_frontier *frontier,
                               crease_error *err);
 
-/* Lines that name the network, the domain and whether cells count. Free them with flint_free. */
-char *crease_job_identity(const crease_net *net, const crease_count_options *options);
-
 /* The split engine behind crease_count: adds to counts. */
 crease_status crease_split_count(crease_counts *counts, const crease_net *net,
                                  const crease_count_options *options, crease_error *err);

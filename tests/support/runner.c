@@ -27,6 +27,12 @@ static void enter_scratch_folder(void)
     link_source(getenv("CREASE_SOURCE"), "tests/fixtures", "fixtures");
 }
 
+int test_seeds(int usual)
+{
+    const char *effort = getenv("CREASE_TEST_EFFORT");
+    return effort ? usual * (int)strtol(effort, NULL, 10) : usual;
+}
+
 static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place)
 {
     (void)about, (void)kind, (void)place;

@@ -13,6 +13,9 @@
  * and `fixtures` lead to data/ and tests/fixtures/, with the built programs first on PATH. */
 void test_suite(TCase *tests);
 
+/* The number of seeds for a property test: `usual`, times CREASE_TEST_EFFORT if that is set. */
+int test_seeds(int usual);
+
 #define TEST_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 /* Fails the test with err's message unless the call, which must pass &err, returns CREASE_OK. */

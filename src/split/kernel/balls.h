@@ -76,11 +76,11 @@ INLINE lanes value_at(const lanes *row, const double *point, int size)
 
 /* The radius of value_at for a point known to within `radii`: sum |r_k| radii_k + e. The gamma part
  * of e covers the roundings of the value and of this sum. */
-INLINE lanes value_radius(const double *rows, const double *radii, int size)
+INLINE lanes value_radius(const lanes *row, lanes error, const double *radii, int size)
 {
-    lanes radius = lanes_load(rows + size * LANES);
+    lanes radius = error;
     EACH_BELOW (k, size)
-        radius = lanes_fma(lanes_abs(lanes_load(rows + k * LANES)), lanes_all(radii[k]), radius);
+        radius = lanes_fma(lanes_abs(row[k]), lanes_all(radii[k]), radius);
     return radius;
 }
 
@@ -91,34 +91,40 @@ INLINE uint64_t certain_signs(lanes value, lanes radius)
                                               << TAG_NEGATIVE;
 }
 
-/* Where a neuron crosses an edge from a to b: at a + t (b - a), with t known to within `doubt`. */
+/* Where a neuron crosses an edge from a to b: at a + t (b - a), with t known to within `doubt`.
+ * from_a is 1 - t + doubt, and from_b is t + doubt. */
 typedef struct {
-    lanes t, doubt;
+    lanes t, doubt, from_a, from_b;
 } crossing;
 
-/* Let the true values at the ends be P and -Q, and |p - P|, |q - Q| <= e. Then
- * p / (p + q) - P / (P + Q) = ((p - P) Q - (q - Q) P) / ((p + q)(P + Q)), at most e / (p + q) in
- * size. It is at most 1 too. A term far below any radius keeps the divisor positive. */
+/* Let the true values at the ends be P and -Q, with |p - P| <= e and |q - Q| <= f, and T = P / (P +
+ * Q). Then t - T = ((p - P)(1 - T) - (q - Q) T) / (p + q). That is at most c = max(e, f) / (p + q)
+ * in size; putting this back in, at most ((1 - t) e + t f) / (p + q) + c^2; and at most 1 anyway.
+ * A term far below any radius keeps the divisor positive. */
 INLINE crossing find_crossing(const split_probe *a, const split_probe *b, int lane)
 {
     double p = fabs(a->value[lane]), q = fabs(b->value[lane]);
-    double inverse = 1 / (p + q + 0x1p-1000);
-    double radius = a->radius[lane] > b->radius[lane] ? a->radius[lane] : b->radius[lane];
-    double doubt = radius * inverse;
-    return (crossing){lanes_all(p * inverse), lanes_all(doubt < 1 ? doubt : 1)};
+    double e = a->radius[lane], f = b->radius[lane], inverse = 1 / (p + q + 0x1p-1000);
+    double t = p * inverse, rest = q * inverse, crude = (e > f ? e : f) * inverse;
+    double doubt = (rest * e + t * f) * inverse + crude * crude;
+    doubt = doubt < 1 ? doubt : 1;
+    return (crossing){lanes_all(t), lanes_all(doubt), lanes_all(rest + doubt),
+                      lanes_all(t + doubt)};
 }
 
-/* Interpolates LANES linear forms, each with its radii `gap` doubles on. With true values A, B and
- * true parameter T, the error is (1 - T)(a - A) + T (b - B) + (t - T)(b - a), and rounding.
+/* Interpolates LANES linear forms, each with its radii `gap` doubles on. With true values A and B,
+ * the error is (1 - T)(a - A) + T (b - B) + (t - T)(b - a), and rounding.
  *
- * If a form and its computed values are at most M, rounding costs 14 u M in the value (t has 4 u,
- * the difference and the product u each, all times 2M; the sum u M and drift the rest) and 14 u M
- * in a radius below 2M; a larger radius is right anyway. `floor` must be at least 16 epsilon M. */
+ * If a form and its computed values are at most M, rounding costs under 14 u M in the value (4 u in
+ * t and u each in the difference and the product, all times 2M, and u M in the sum). The radius is
+ * a sum of positive terms that meet under 20 roundings, which costs 40 u M if it is below 2M; a
+ * larger one is right anyway. So `floor` must be 64 u M. */
 INLINE void interpolate(double *result, const double *a, const double *b, slong gap, crossing at,
                         lanes floor)
 {
     lanes start = lanes_load(a), step = lanes_sub(lanes_load(b), start);
-    lanes radius = lanes_add(lanes_max(lanes_load(a + gap), lanes_load(b + gap)), floor);
+    lanes radius = lanes_fma(at.from_a, lanes_load(a + gap), floor);
+    radius = lanes_fma(at.from_b, lanes_load(b + gap), radius);
     lanes_store(result, lanes_fma(at.t, step, start));
     lanes_store(result + gap, lanes_fma(at.doubt, lanes_abs(step), radius));
 }
@@ -127,7 +133,7 @@ INLINE void interpolate(double *result, const double *a, const double *b, slong 
  */
 INLINE lanes coordinate_floor(const split_worker *worker)
 {
-    return lanes_all(32 * worker->plan->epsilon);
+    return lanes_all(64 * worker->plan->epsilon);
 }
 
 INLINE lanes value_floor(const split_worker *worker, const double *rows, int size)

@@ -6,7 +6,7 @@
 
 /* A vertex is solved afresh once a radius passes this. It affects the speed and nothing else. */
 #ifndef STALE_RADIUS
-#define STALE_RADIUS 0x1p-33
+#define STALE_RADIUS 0x1p-12
 #endif
 
 /* The coordinates of a cone's vertices, and radii that serve for all of them. */
@@ -71,7 +71,7 @@ INLINE split_list drop_misses(split_worker *worker, const split_list *list, cons
             least = lanes_min(least, value);
             most = lanes_max(most, value);
         }
-        lanes radius = value_radius(rows, at->radii, size);
+        lanes radius = value_radius(row, lanes_load(rows + size * LANES), at->radii, size);
         unsigned positive = lanes_greater(least, radius),
                  all = first_lanes(list->count - b * LANES);
         unsigned negative = lanes_greater(lanes_sub(lanes_all(0), radius), most);
@@ -101,12 +101,15 @@ INLINE void probe_vertices(split_cone *tagged, split_worker *worker, split_batch
     uint64_t *tags = arena_take(&worker->arena, (size_t)(count + LANES) * sizeof(uint64_t));
     split_probe *probes = worker->probes + top;
     int32_t *vertex_of = worker->vertex_of;
-    lanes row[SPLIT_MAX_SIZE], radius = value_radius(batch->lanes.rows, at->radii, size);
+    const int padded = (size + LANES - 1) / LANES * LANES;
+    lanes row[SPLIT_MAX_SIZE];
     load_rows(row, batch->lanes.rows, size);
+    const lanes error = lanes_load(batch->lanes.rows + size * LANES);
     lanes_store(batch->floor, value_floor(worker, batch->lanes.rows, size));
     uint64_t seen = 0, certain = all;
     for (slong v = 0; v < count; v++) {
         lanes value = value_at(row, at->points[v], size);
+        lanes radius = value_radius(row, error, at->points[v] + padded, size);
         lanes_store(probes[v].value, value);
         lanes_store(probes[v].radius, radius);
         vertex_of[top + v] = vertex_of[tag_probe(old[v])];

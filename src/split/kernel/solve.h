@@ -167,7 +167,8 @@ static uint64_t evaluate_again(split_worker *worker, const split_batch *batch, s
     const double *ball = worker_ball(worker, worker->vertex_of[probe]);
     load_rows(row, batch->lanes.rows, worker->size);
     lanes value = value_at(row, ball, worker->size);
-    lanes radius = value_radius(batch->lanes.rows, ball + worker->padded, worker->size);
+    lanes radius = value_radius(row, lanes_load(batch->lanes.rows + worker->size * LANES),
+                                ball + worker->padded, worker->size);
     lanes_store(worker->probes[probe].value, value);
     lanes_store(worker->probes[probe].radius, radius);
     return certain_signs(value, radius);
