@@ -33,7 +33,7 @@ EXTRA_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
 man_MANS =
-EXTRA_DIST = LICENSE CONTRIBUTING.md data bench tests/fixtures
+EXTRA_DIST = LICENSE crease.sh bench data docs tests/fixtures
 
 include src/base/local.mk
 include src/engine/local.mk
@@ -46,3 +46,16 @@ include src/certify/local.mk
 include src/simplex/local.mk
 include src/report/local.mk
 include tests/local.mk
+
+install-data-local:
+	$(MKDIR_P) '$(DESTDIR)$(docdir)/docs'
+	$(INSTALL_DATA) $(srcdir)/README.md '$(DESTDIR)$(docdir)'
+	$(INSTALL_DATA) $(srcdir)/docs/* '$(DESTDIR)$(docdir)/docs'
+uninstall-local:
+	rm -f '$(DESTDIR)$(docdir)/README.md'
+	for page in $(srcdir)/docs/*; do rm -f '$(DESTDIR)$(docdir)/docs'/"$${page##*/}"; done
+
+# See docs/performance.md. BASELINE is a command to which a model's path is appended.
+.PHONY: bench
+bench: all bench/subtrees$(EXEEXT)
+	BASELINE='$(BASELINE)' sh $(srcdir)/bench/run.sh $(abs_builddir)/src/crease $(BENCHMARKS)

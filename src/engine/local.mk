@@ -8,8 +8,13 @@ src_libcrease_la_SOURCES += src/engine/count.c src/engine/counts.c src/engine/co
 	src/split/worker.c src/split/worker.h \
 	src/split/kernel/balls.h src/split/kernel/cut.h src/split/kernel/descend.h \
 	src/split/kernel/inline.h src/split/kernel/lanes_portable.h src/split/kernel/portable.c \
-	src/split/kernel/sift.h src/split/kernel/solve.h src/split/kernel/tally.h
+	src/split/kernel/settle.h src/split/kernel/sift.h \
+	src/split/kernel/solve.h src/split/kernel/tally.h
 check_PROGRAMS += tests/engines tests/error_bounds tests/long_runs
+
+EXTRA_PROGRAMS += bench/subtrees
+bench_subtrees_LDADD = src/libcrease.la $(DEPENDENCY_LIBS)
+CLEANFILES += bench/subtrees
 
 # The same kernel again, for the instruction sets that are chosen at run time.
 if HAVE_X86_KERNELS

@@ -52,7 +52,11 @@ void crease_split_check_generic(split_worker *worker, const split_cone *cone, un
 {
     for (; lanes; lanes &= lanes - 1) {
         zero_search search = {cone, &worker->arena, tag_lane(lowest_bit(lanes))};
-        for (slong v = 0; v < cone->count && worker->counts.generic; v++)
+        uint64_t walls = ~UINT64_C(0); /* those that hold all the lane's zeros */
+        for (slong v = 0; v < cone->count; v++)
+            walls &= cone->tag[v] & search.nonzero ? walls : cone->tag[v];
+        for (slong v = 0; v < cone->count && !(walls & TAG_WALL_BITS) && worker->counts.generic;
+             v++)
             if (!(cone->tag[v] & search.nonzero) &&
                 extends_inward(&search, cone->on + v * cone->words, cone->tag[v] & TAG_WALL_BITS))
                 worker->counts.generic = false;

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "engine/counts.h"
+#include "split/worker.h"
 
 void crease_frontier_init(split_frontier *frontier, const split_plan *plan)
 {
@@ -23,14 +24,14 @@ void crease_frontier_clear(split_frontier *frontier)
 
 void crease_frontier_start(split_frontier *frontier, const split_plan *plan)
 {
-    crease_frontier_add(frontier, 0);
+    crease_frontier_add(frontier, NULL, 0);
     /* The apex of a central space is the one cell that has no vertex. */
     if (plan->cells && plan->space.kind == SPACE_CENTRAL)
         fmpz_one(frontier->counts.cells + (plan->space.input_dim - plan->space.size));
 }
 
 /* The tasks are kept in order of increasing length. */
-uint8_t *crease_frontier_add(split_frontier *frontier, slong length)
+uint8_t *crease_frontier_add(split_frontier *frontier, const uint8_t *path, slong length)
 {
     frontier->tasks = crease_reserve(frontier->tasks, &frontier->capacity, frontier->count + 1,
                                      sizeof(split_task));
@@ -45,6 +46,8 @@ uint8_t *crease_frontier_add(split_frontier *frontier, slong length)
     split_task *task = frontier->tasks + low;
     memmove(task + 1, task, (size_t)(frontier->count - 1 - low) * sizeof(split_task));
     *task = (split_task){crease_alloc(length, 1), length};
+    for (slong depth = 0; depth < length; depth++)
+        task->turns[depth] = path[depth] & TURN_NEGATIVE;
     return task->turns;
 }
 
@@ -53,14 +56,9 @@ split_task crease_frontier_take(split_frontier *frontier)
     return frontier->tasks[--frontier->count];
 }
 
-static void add_copy(split_frontier *frontier, const split_task *task)
-{
-    memcpy(crease_frontier_add(frontier, task->length), task->turns, (size_t)task->length);
-}
-
 void crease_frontier_steal(split_frontier *frontier, split_frontier *from)
 {
-    add_copy(frontier, from->tasks);
+    crease_frontier_add(frontier, from->tasks->turns, from->tasks->length);
     flint_free(from->tasks->turns);
     memmove(from->tasks, from->tasks + 1, (size_t)--from->count * sizeof(split_task));
 }
@@ -69,7 +67,7 @@ void crease_frontier_merge(split_frontier *frontier, const split_frontier *from)
 {
     crease_counts_add(&frontier->counts, &from->counts);
     for (slong t = 0; t < from->count; t++)
-        add_copy(frontier, from->tasks + t);
+        crease_frontier_add(frontier, from->tasks[t].turns, from->tasks[t].length);
 }
 
 static void write_numbers(FILE *stream, const char *name, const fmpz *values, slong count)
@@ -153,7 +151,7 @@ bool crease_frontier_parse(split_frontier *frontier, const split_plan *plan, con
         slong length = (slong)strspn(text, "+-");
         if (length > neurons || text[length] != '\n')
             return false;
-        uint8_t *turns = crease_frontier_add(frontier, length);
+        uint8_t *turns = crease_frontier_add(frontier, (const uint8_t *)text, length);
         for (slong depth = 0; depth < length; depth++)
             turns[depth] = text[depth] == '-';
         text += length + 1;

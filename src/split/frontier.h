@@ -26,8 +26,8 @@ void crease_frontier_clear(split_frontier *frontier);
 /* Adds the whole of plan's job. */
 void crease_frontier_start(split_frontier *frontier, const split_plan *plan);
 
-/* Adds a task of `length` turns, all positive, and returns them to be filled in. */
-uint8_t *crease_frontier_add(split_frontier *frontier, slong length);
+/* Adds the task at a path, whose pending turns count as positive, and returns its own turns. */
+uint8_t *crease_frontier_add(split_frontier *frontier, const uint8_t *path, slong length);
 
 /* Removes a longest task; working depth first keeps the frontier small however often it is paused.
  * The caller frees its turns with flint_free. */

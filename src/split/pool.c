@@ -47,25 +47,17 @@ static void announce(pool *shared)
     pthread_cond_broadcast(&shared->changed);
 }
 
-static uint8_t *add_prefix(pool *shared, const split_worker *worker, slong length)
-{
-    uint8_t *turns = crease_frontier_add(shared->frontier, length);
-    for (slong depth = 0; depth < length; depth++)
-        turns[depth] = worker->path[depth] & TURN_NEGATIVE;
-    return turns;
-}
-
 /* Hands back the shallowest pending side or, if `all`, every one and the current node too. */
 static void give_away(pool *shared, split_worker *worker, bool all)
 {
     pthread_mutex_lock(&shared->lock);
     if (all)
-        add_prefix(shared, worker, worker->depth);
+        crease_frontier_add(shared->frontier, worker->path, worker->depth);
     for (slong depth = worker->fixed; depth < worker->depth; depth++) {
         if (worker->path[depth] != TURN_PENDING)
             continue;
         worker->path[depth] = TURN_POSITIVE;
-        add_prefix(shared, worker, depth + 1)[depth] = TURN_NEGATIVE;
+        crease_frontier_add(shared->frontier, worker->path, depth + 1)[depth] = TURN_NEGATIVE;
         if (!all)
             break;
     }

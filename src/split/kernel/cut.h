@@ -3,7 +3,7 @@
 #define CREASE_SPLIT_KERNEL_CUT_H
 
 #include "base/memory.h"
-#include "split/kernel/solve.h"
+#include "split/kernel/settle.h"
 
 /* Lists the edges between the two sides in worker->edges, as near << 32 | far. */
 INLINE slong find_edges(split_worker *worker, const split_cone *cone, const split_cone *near,

@@ -2,12 +2,10 @@
 #ifndef CREASE_SPLIT_KERNEL_SIFT_H
 #define CREASE_SPLIT_KERNEL_SIFT_H
 
-#include "split/kernel/solve.h"
+#include "split/kernel/settle.h"
 
 /* A vertex is solved afresh once a radius passes this. It affects the speed and nothing else. */
-#ifndef STALE_RADIUS
 #define STALE_RADIUS 0x1p-12
-#endif
 
 /* The coordinates of a cone's vertices, and radii that serve for all of them. */
 typedef struct {
