@@ -105,6 +105,7 @@ static const struct {
     {"0.weight_orig:3x2 0.weight_u:3", "refused", "_mask", false, {0}},
     {"0.weight:0x2", "refused", "empty", false, {0}},
     {"pi.0.weight:3x2 v.0.weight:1x2", "refused", "--model-key PREFIX", false, {0}},
+    {"res_block.fc1.weight:2x2 res_block.fc2.weight:2x2", "refused", "skip connection", false, {0}},
     /* Options. */
     {"pi.0.weight:3x2 v.0.weight:1x2",
      "read 2-1",

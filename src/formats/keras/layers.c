@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "base/memory.h"
+#include "formats/lower/entries.h"
 #include "formats/tensors/names.h"
 
 typedef const crease_keras_layer *layer_ref;
@@ -125,11 +125,9 @@ static crease_status load_numbers(crease_value *vector, crease_flow *flow, layer
         json_t *number = json_is_array(value) ? json_array_get(value, (size_t)i) : value;
         if (!json_is_number(number))
             return crease_keras_bad_setting(key, err);
-        if (i > 0 && !json_is_array(value))
-            fmpq_set(vector->at[i].bias, vector->at[0].bias);
-        else
-            status =
-                crease_flow_setting(vector->at[i].bias, flow, json_number_value(number), key, err);
+        status = crease_flow_setting(vector->at[i].bias, flow, json_number_value(number), key, err);
+        if (status == CREASE_OK)
+            status = crease_entry_pay(flow->builder, vector->at + i, 0, err);
     }
     return status;
 }

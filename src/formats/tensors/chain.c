@@ -63,6 +63,13 @@ static crease_status infer_chain(crease_chain *chain, const crease_layers *layer
             problem = layers->at[i].problem;
         }
     }
+    for (slong i = 0; !*stray && i < chain->count; i++)
+        if (crease_name_suggests_skip(chain->steps[i]->name))
+            return crease_fail(err, CREASE_EAMBIGUOUS,
+                               "the name %s suggests a skip connection, which tensors cannot show; "
+                               "export the model to ONNX or, if it is a plain chain, give --layers "
+                               "in order, from %s",
+                               chain->steps[i]->name, usable_names(layers).text);
     if (*stray && chain->count == 0)
         return crease_fail(err, CREASE_EUNSUPPORTED, "%s %s; export the model to ONNX", stray,
                            problem);

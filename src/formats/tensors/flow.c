@@ -24,12 +24,9 @@ static crease_status load_array(crease_value *result, crease_builder *builder,
         return crease_fail(err, CREASE_ESHAPE, "it is empty");
     crease_status status = crease_lower_constant(result, builder, dims_of(array), NULL, err);
     for (slong i = 0; status == CREASE_OK && i < array->count; i++) {
-        fmpq *entry = result->at[i].bias;
-        if (!crease_array_get(entry, array, i))
+        if (!crease_array_get(result->at[i].bias, array, i))
             return crease_fail(err, CREASE_EINPUT, "entry %ld is NaN or infinite", i);
-        /* An entry too long for a word lives on the heap, in at most 1075 bits. */
-        if (COEFF_IS_MPZ(*fmpq_numref(entry)) || COEFF_IS_MPZ(*fmpq_denref(entry)))
-            status = crease_builder_spend(builder, 200, 0, err);
+        status = crease_entry_pay(builder, result->at + i, 0, err);
     }
     return status;
 }

@@ -69,6 +69,16 @@ int crease_name_compare(bool *by_number, const char *a, const char *b)
     return order;
 }
 
+bool crease_name_suggests_skip(const char *name)
+{
+    static const char *const stems[] = {"residual", "resblock", "res_block",
+                                        "resnet",   "skip",     "shortcut"};
+    for (size_t k = 0; k < sizeof stems / sizeof stems[0]; k++)
+        if (strcasestr(name, stems[k]))
+            return true;
+    return false;
+}
+
 size_t crease_name_stem(const char *name)
 {
     size_t length = strlen(name);

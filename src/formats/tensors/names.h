@@ -22,6 +22,9 @@ bool crease_name_matches(const char *name, const char *patterns);
  * whether they first differ in a number. */
 int crease_name_compare(bool *by_number, const char *a, const char *b);
 
+/* Whether name suggests a skip connection, as "shortcut" and "ResidualBlock" do. */
+bool crease_name_suggests_skip(const char *name);
+
 /* The length of name without its closing digits. */
 size_t crease_name_stem(const char *name);
 

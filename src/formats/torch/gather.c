@@ -56,6 +56,8 @@ void crease_store_setting(crease_store *store, const char *key, const crease_py 
     const char *text = value->kind == CREASE_PY_BYTES ? NULL : value->text;
     if (value->kind == CREASE_PY_CALL) /* torch.tanh is stored as getattr(..., "tanh") */
         text = crease_py_text(crease_py_item(value->arguments, 1));
+    if (text && value->kind != CREASE_PY_TEXT) /* a function or a class, under whatever key */
+        crease_state_mention(store->state, text);
     if (text || value->kind == CREASE_PY_CALL)
         crease_state_add_setting(store->state, key, text ? text : crease_py_callee(value));
     if (value->kind == CREASE_PY_FLOAT && value->real != 0 && crease_name_find(key, "slope").length)
@@ -111,6 +113,8 @@ static void record_class(crease_state *state, const crease_py *module, const cha
     case CREASE_MODULE_CUSTOM:
         if (!children->count && !crease_py_entries(crease_py_get(module, "_parameters")))
             set_aside(state, module, path, "");
+        if (crease_name_suggests_skip(crease_module_class(module)))
+            set_aside(state, module, path, ", by its name with a skip");
         break;
     case CREASE_MODULE_SEQUENTIAL:
         find_inner_smooth(state, children, path);
