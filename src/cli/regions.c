@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     format format;
+    bool redundant;
     FILE *stream;
     crease_columns columns;
     crease_walk walk;
@@ -31,7 +32,10 @@ static bool make_row(void *context, const crease_step *step)
     listing *self = context;
     worker_state *worker = self->workers + step->worker;
     if (self->format == INE) {
-        crease_shape_set(&worker->shape, step->region);
+        if (self->redundant)
+            crease_shape_set_redundant(&worker->shape, step->region->signs);
+        else
+            crease_shape_set(&worker->shape, step->region);
         crease_shape_write_ine(self->stream, &worker->shape);
         return true;
     }
@@ -158,6 +162,9 @@ static int read_settings(listing *self, const cli_args *args, const char *path)
         return CLI_BAD;
     if (self->format == INE && (limit > 1 || names || has_points))
         return cli_fail("an .ine file holds the half-spaces of one region; choose it with --from");
+    self->redundant = cli_value(args, "redundant") != NULL;
+    if (self->redundant && self->format != INE)
+        return cli_fail("--redundant applies only to an .ine file");
     self->walk.limit = self->format == INE ? 1 : limit;
     if (!names)
         names = has_points ? "signs,degree,bounded,points" : "signs,degree,bounded";
@@ -228,6 +235,7 @@ static const cli_option options[] = {
     CLI_POINT_OPTIONS,
     {"output", "FILE", "Write the rows to a .csv or .jsonl file, or one region to an .ine file"},
     {"format", "NAME", "csv, jsonl or ine, where no extension says which"},
+    {"redundant", NULL, "In an .ine file, keep every neuron's half-space and every wall"},
     {0}};
 
 const cli_command cli_command_regions = {

@@ -76,27 +76,38 @@ static inline void add_multiple(double *restrict line, const double *restrict ot
     }
 }
 
+/* With many variables, most would cost nothing and the method would wander. Tilting the strict
+ * rows a little, all alike, breaks those ties. */
+static double tilt(slong place, double size)
+{
+    return size * (double)(0x10000 | (place * 40503 & 0xFFFF));
+}
+
 void crease_guess_add(crease_guess *guess, const crease_rough_system *system, slong row)
 {
     make_room(guess, guess->lines + 1);
     crease_relation relation = system->relations[row];
+    bool strict = relation == CREASE_POSITIVE || relation == CREASE_NEGATIVE;
     const double *entry = system->rows[row].entry;
+    slong dim = guess->dim;
+    double tilted = strict && dim >= 32 ? 0x1p-52 / (double)dim : 0;
     double sign = relation == CREASE_NEGATIVE ? -1 : 1, *line = line_of(guess, guess->lines);
     memset(line, 0, (size_t)guess->stride * sizeof(double));
     line[0] = sign * entry[0];
-    for (slong j = 1; j <= guess->dim + 1; j++) {
+    for (slong j = 1; j <= dim + 1; j++) {
         slong place = -guess->nonbasic[j].row;
-        if (place > 0 && place <= guess->dim) {
-            line[j] = sign * entry[place];
+        if (place > 0 && place <= dim) {
+            line[j] = sign * entry[place] + tilt(place, tilted);
             line[0] += line[j] * guess->nonbasic[j].at;
         }
     }
     for (slong i = 1; i < guess->lines; i++) {
         slong place = -guess->basic[i].row;
-        if (place > 0 && place <= guess->dim)
-            add_multiple(line, line_of(guess, i), sign * entry[place], guess->stride);
+        if (place > 0 && place <= dim)
+            add_multiple(line, line_of(guess, i), sign * entry[place] + tilt(place, tilted),
+                         guess->stride);
     }
-    if (relation == CREASE_POSITIVE || relation == CREASE_NEGATIVE)
+    if (strict)
         add_multiple(line, guess->entries, -1, guess->stride);
     guess->basic[guess->lines++] = (crease_guess_variable){row, relation, 0};
 }

@@ -1,8 +1,8 @@
 /* A fraction-free dual simplex with bounded variables.
  *
  * Variable v < dim is z_(v+1), variable dim is the margin t, and variable dim + 1 + i is the slack
- * of row i. Every step keeps the costs optimal, so the objective is always an upper bound on t. A
- * step either lowers that bound or follows Bland's rule, so the method cannot cycle. */
+ * of row i. Every step keeps the costs optimal, so the objective is always an upper bound on t.
+ * Steps that do not lower that bound soon follow Bland's rule, so the method cannot cycle. */
 #include "exact/lp.h"
 
 #include <stdlib.h>
@@ -27,7 +27,7 @@ typedef struct {
     slong *basic, *nonbasic;
     int *side; /* a column's variable stands at side * radius */
     candidate *candidates;
-    bool stalled;
+    slong stalls; /* steps since the objective last fell */
 } tableau;
 
 static fmpz *line_of(const tableau *t, slong line)
@@ -40,19 +40,25 @@ static crease_relation relation_of(const tableau *t, slong variable)
     return variable > t->lp->dim ? t->lp->relations[variable - t->lp->dim - 1] : CREASE_IGNORED;
 }
 
+static void power_above_norm(fmpz_t power, const fmpz *row, slong length)
+{
+    for (slong j = 0; j < length; j++)
+        (fmpz_sgn(row + j) < 0 ? fmpz_sub : fmpz_add)(power, power, row + j);
+    ulong bits = fmpz_bits(power);
+    fmpz_one(power);
+    fmpz_mul_2exp(power, power, bits);
+}
+
 static void add_line(tableau *t, slong i)
 {
     const crease_lp *lp = t->lp;
     fmpz *line = line_of(t, t->lines), *weight = t->weights + i;
     _fmpz_vec_scalar_mul_si(line, lp->rows + i * (lp->dim + 1), lp->dim + 1,
                             lp->relations[i] == CREASE_NEGATIVE ? -1 : 1);
-    if (lp->weights) {
+    if (lp->weights)
         fmpz_set(weight, lp->weights + i);
-    } else {
-        slong bits = FLINT_ABS(_fmpz_vec_max_bits(line, lp->dim + 1));
-        fmpz_set_si(weight, lp->dim + 1);
-        fmpz_mul_2exp(weight, weight, (ulong)bits);
-    }
+    else
+        power_above_norm(weight, line, lp->dim + 1);
     if (lp->relations[i] == CREASE_POSITIVE || lp->relations[i] == CREASE_NEGATIVE)
         fmpz_neg(line + lp->dim + 1, weight);
     t->basic[t->lines++] = lp->dim + 1 + i;
@@ -127,7 +133,13 @@ static int violation(fmpz_t gap, const tableau *t, slong line)
     return sign < 0 || relation_of(t, t->basic[line]) == CREASE_ZERO ? -sign : 0;
 }
 
-/* The line that is furthest out, or after a stall the one of the least variable; 0 if none. */
+/* Bland's rule is safe but slow, so it waits until a stall has lasted. */
+static bool under_bland(const tableau *t)
+{
+    return t->stalls > 8 * t->lines;
+}
+
+/* The line that is furthest out, or under Bland's rule that of the least variable; 0 if none. */
 static slong choose_leaving(const tableau *t, fmpz_t gap)
 {
     slong best = 0, best_score = WORD_MIN;
@@ -136,7 +148,7 @@ static slong choose_leaving(const tableau *t, fmpz_t gap)
             continue;
         slong row = t->basic[i] - t->lp->dim - 1;
         slong scale = (slong)fmpz_bits(row < 0 ? t->radius : t->weights + row);
-        slong score = t->stalled ? -t->basic[i] : (slong)fmpz_bits(gap) - scale;
+        slong score = under_bland(t) ? -t->basic[i] : (slong)fmpz_bits(gap) - scale;
         if (score > best_score) {
             best = i;
             best_score = score;
@@ -182,8 +194,8 @@ static slong choose_entering(tableau *t, slong leaving, int direction, fmpz_t ga
     fmpz_clear(width);
     if (passed == count)
         return 0;
-    t->stalled = fmpz_is_zero(t->candidates[passed].cost);
-    if (t->stalled)
+    t->stalls = fmpz_is_zero(t->candidates[passed].cost) ? t->stalls + 1 : 0;
+    if (under_bland(t))
         return t->candidates[0].column;
     for (slong k = 0; k < passed; k++)
         t->side[t->candidates[k].column] *= -1;

@@ -64,10 +64,25 @@ static slong numbers_in(const layout *l, slong row)
     return count;
 }
 
+/* What a spreadsheet leaves of a failed formula, such as #DIV/0! or #N/A. */
+static bool is_error_value(const char *text)
+{
+    return text[0] == '#' && !strchr(text, ' ') &&
+           (strchr("!?", text[strlen(text) - 1]) || strncmp(text, "#N/", 3) == 0 ||
+            (strlen(text) > 3 && !text[strspn(text, "#")]));
+}
+
+static bool is_comment(const char *first_cell)
+{
+    return first_cell[0] == '#' && !is_error_value(first_cell);
+}
+
 /* A spoilt number, which must be reported and never taken for the name of a column. */
 static bool resembles_number(const char *text)
 {
     static const char *const missing[] = {"nan", "inf", "infinity", "na", "n/a", "null", "none"};
+    if (is_error_value(text))
+        return true;
     text += strspn(text, "+-.");
     for (size_t k = 0; k < sizeof missing / sizeof *missing; k++)
         if (strcasecmp(text, missing[k]) == 0)
@@ -82,23 +97,33 @@ static bool is_point(const layout *l, slong row, slong usual_width)
     slong count = l->grid.rows[row].count, first = 0, numbers = 0;
     while (!*cell(l, row, first))
         first++;
-    if (*cell(l, row, first) == '#')
+    if (is_comment(cell(l, row, first)))
         return false;
     for (slong column = first; column < count; column++)
         numbers += resembles_number(cell(l, row, column));
     return resembles_number(cell(l, row, first)) || (count >= usual_width && numbers > 0);
 }
 
-/* Whether the row reads 0, 1, 2, ... from `column` on, as pandas names columns by default. */
+static bool is_label_name(const layout *l, const char *text)
+{
+    return strcasecmp(text, l->options->label ? l->options->label : "label") == 0 &&
+           !is_number(text);
+}
+
+/* Whether the row reads 0, 1, 2, ... from `column` on, as pandas names columns by default. The
+ * name of the label's column may stand anywhere among them. */
 static bool counts_from_zero(const layout *l, slong row, slong column)
 {
-    for (slong k = 0; column + k < l->grid.rows[row].count; k++) {
+    slong next = 0;
+    for (; column < l->grid.rows[row].count; column++) {
         char number[24];
-        snprintf(number, sizeof number, "%ld", k);
-        if (strcmp(cell(l, row, column + k), number) != 0)
-            return strcasecmp(cell(l, row, column + k), "label") == 0 && k > 0;
+        snprintf(number, sizeof number, "%ld", next);
+        if (strcmp(cell(l, row, column), number) == 0)
+            next++;
+        else if (!is_label_name(l, cell(l, row, column)))
+            return false;
     }
-    return true;
+    return next > 0;
 }
 
 /* pandas writes every float with a mark or an exponent, which a point typed as 0,1 does not. */
@@ -113,19 +138,29 @@ static bool may_be_default_header(const layout *l, slong row)
     return true;
 }
 
+static bool is_full_names(const layout *l, slong row, slong usual_width)
+{
+    return l->grid.rows[row].count == usual_width && !is_comment(cell(l, row, 0)) &&
+ l->grid.rows[row].number + 1 == l->grid.rows[FLINT_MIN(row + 1, l->grid.row_count - 1)].number &&
+           l->grid.separator != ' ' && l->grid.separator != '\0';
+}
+
 static crease_status find_rows(layout *l, crease_error *err)
 {
     slong rows = l->grid.row_count, start = 0;
     slong usual_width = rows ? l->grid.rows[(rows - 1) - (rows - 1) / 4].count : 0;
     while (start < rows && !is_point(l, start, usual_width))
         start++;
+    /* Of several full rows of names, those after the first are spoilt points. */
+    while (start > 1 && is_full_names(l, start - 1, usual_width) &&
+           is_full_names(l, start - 2, usual_width))
+        start--;
     crease_header header = l->options->header;
     bool named = start > 0 && l->grid.rows[start - 1].count >= usual_width;
     if (start < rows && !named && header != CREASE_HEADER_NO) {
         bool indexed = !*cell(l, start, 0) && start + 1 < rows && *cell(l, start + 1, 0);
         if (header == CREASE_HEADER_YES || (indexed && counts_from_zero(l, start, 1)) ||
-            (counts_from_zero(l, start, 0) && numbers_in(l, start) < usual_width &&
-             l->grid.rows[start].count == usual_width))
+            (counts_from_zero(l, start, 0) && numbers_in(l, start) < l->grid.rows[start].count))
             start++;
         else if (may_be_default_header(l, start))
             return crease_fail(err, CREASE_EAMBIGUOUS,
@@ -156,7 +191,7 @@ static void find_columns(layout *l)
     l->to = l->grid.rows[l->start].count;
     for (slong column = 0; l->header >= 0 && column < l->grid.rows[l->header].count; column++)
         named = *column_name(l, column) ? column + 1 : named;
-    bool comment = l->header >= 0 && *cell(l, l->header, 0) == '#';
+    bool comment = l->header >= 0 && is_comment(cell(l, l->header, 0));
     if (named != l->to && (comment || named == 1 || l->grid.separator == ' '))
         l->header = -1;
     else if (named)
@@ -253,7 +288,7 @@ static void drop_comments(layout *l)
     slong kept = l->start;
     for (slong row = l->start; row < l->grid.row_count; row++) {
         const char *first = cell(l, row, 0);
-        if (first[0] != '#' || (first[1] != ' ' && first[1] != '\0' && numbers_in(l, row) > 0))
+        if (!is_comment(first) || (first[1] != ' ' && first[1] != '\0' && numbers_in(l, row) > 0))
             l->grid.rows[kept++] = l->grid.rows[row];
     }
     l->grid.row_count = kept;

@@ -116,20 +116,36 @@ static void append_walls(crease_shape *shape)
     crease_integers_free(rows, count * (dim + 1));
 }
 
-void crease_shape_set(crease_shape *shape, const crease_region *region)
+static void append_neuron(crease_shape *shape, slong i, int sign)
 {
     slong width = shape->dim + 1;
+    fmpz *halfspace = append(shape);
+    _fmpz_vec_scalar_mul_si(halfspace, shape->rows + i * width, width, sign);
+    crease_make_primitive(halfspace, width);
+}
+
+void crease_shape_set(crease_shape *shape, const crease_region *region)
+{
     crease_shape_set_rows(shape, region->signs);
     shape->count = 0;
     shape->degree = region->degree;
     for (slong f = 0; f < region->degree; f++) {
         slong i = region->facet_zeros[region->facet_start[f]];
-        fmpz *halfspace = append(shape);
-        _fmpz_vec_scalar_mul_si(halfspace, shape->rows + i * width, width, region->signs[i]);
-        crease_make_primitive(halfspace, width);
+        append_neuron(shape, i, region->signs[i]);
     }
     if (shape->box)
         append_walls(shape);
+}
+
+void crease_shape_set_redundant(crease_shape *shape, const int8_t *signs)
+{
+    crease_shape_set_rows(shape, signs);
+    shape->count = shape->degree = 0;
+    for (slong i = 0; i < shape->maker->net->neurons; i++)
+        if (signs[i] != 0)
+            append_neuron(shape, i, signs[i]);
+    for (slong wall = 0; shape->box && wall < 2 * shape->dim; wall++)
+        crease_wall_row(append(shape), shape->box, wall);
 }
 
 void crease_shape_map(fmpq *map, const crease_shape *shape, slong output)

@@ -16,4 +16,4 @@ COMMANDS += regions locate
 src_crease_SOURCES += src/cli/locate.c src/cli/locate.h src/cli/locate_report.c \
 	src/cli/regions.c
 
-check_PROGRAMS += tests/simplex
+check_PROGRAMS += tests/lp tests/simplex tests/shape tests/points tests/regions
