@@ -136,14 +136,14 @@ START_TEST(any_guess_is_settled)
     for (int trial = 0; trial < 3000; trial++) {
         fmpz form[SIZE];
         slong basis[SIZE];
-        crease_finding want = CREASE_FORM_ZERO;
+        crease_form_finding want = CREASE_FORM_ZERO;
         for (int i = 0; i < SIZE; i++) {
             form[i] = crease_rng_between(&rng, -1, 2);
             basis[i] = crease_rng_between(&rng, 0, ROWS - 1);
             if (form[i] != 0 && want != CREASE_FORM_REACHES_NEGATIVE)
                 want = form[i] < 0 ? CREASE_FORM_REACHES_NEGATIVE : CREASE_FORM_POSITIVE;
         }
-        crease_evidence guess = {.finding = (crease_finding)(trial % 4), .basis = basis};
+        crease_evidence guess = {.finding = (crease_form_finding)(trial % 4), .basis = basis};
         crease_settle_evidence(&guess, &prover, &cell,
                                (crease_signed_row){.exact = form, .sign = 1}, NULL);
         ck_assert_int_eq(guess.finding, want);

@@ -37,11 +37,11 @@ typedef enum {
     CREASE_FORM_POSITIVE,
     CREASE_FORM_REACHES_NEGATIVE,
     CREASE_FORM_UNKNOWN
-} crease_finding;
+} crease_form_finding;
 
 /* The rows to name are the first name_count of the basis. A ray is named by all but the last. */
 typedef struct {
-    crease_finding finding;
+    crease_form_finding finding;
     slong *basis, name_count;
 } crease_evidence;
 
