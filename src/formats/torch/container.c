@@ -90,10 +90,10 @@ static crease_status find_extents(crease_store *store, const json_t *sizes, cons
         uint64_t count = left < 8 ? 0 : crease_load_bits(store->source->bytes + offset, 8, false);
         if (left < 8 || count > (left - 8) / width)
             return crease_fail(err, CREASE_EINPUT, "storage %ld is cut short", i + 1);
-        json_object_set_new_nocheck(
-            store->extents, key,
-            json_pack("[II]", (json_int_t)offset + 8, (json_int_t)(count * width)));
-        offset += 8 + count * width;
+        size_t size = count * width;
+        json_object_set_new_nocheck(store->extents, key,
+                                    json_pack("[II]", (json_int_t)offset + 8, (json_int_t)size));
+        offset += 8 + size;
     }
     return CREASE_OK;
 }

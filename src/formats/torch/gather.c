@@ -24,9 +24,11 @@ crease_status crease_store_visit(crease_store *store, const crease_py *value, in
 
 slong crease_py_entries(const crease_py *container)
 {
-    return crease_py_is(container, CREASE_PY_DICT)   ? container->count / 2
-           : crease_py_is(container, CREASE_PY_LIST) ? container->count
-                                                     : 0;
+    if (!container)
+        return 0;
+    if (container->kind == CREASE_PY_DICT)
+        return container->count / 2;
+    return container->kind == CREASE_PY_LIST ? container->count : 0;
 }
 
 const crease_py *crease_py_entry(const crease_py *container, slong i)
@@ -40,10 +42,10 @@ char *crease_py_path(const char *path, const crease_py *container, slong i)
     const crease_py *key = container->kind == CREASE_PY_DICT ? container->items[2 * i] : NULL;
     const char *dot = *path ? "." : "";
     int most = CREASE_MAX_NAME_LENGTH + 1;
-    if (crease_py_text(key))
+    if (key && key->kind == CREASE_PY_TEXT)
         return crease_format("%.*s%s%.*s", most, path, dot, most, key->text);
     return crease_format("%.*s%s%ld", most, path, dot,
-                         crease_py_is(key, CREASE_PY_INT) ? key->integer : i);
+                         key && key->kind == CREASE_PY_INT ? key->integer : i);
 }
 
 bool crease_py_is_optimizer(const crease_py *value)

@@ -48,8 +48,16 @@ crease_status crease_pickle_load(const crease_py **result, crease_pickle *pickle
                                  crease_error *err);
 
 /* These accept NULL, and yield NULL or false for a value of another kind. */
-bool crease_py_is(const crease_py *value, crease_py_kind kind);
-const char *crease_py_text(const crease_py *value);
+static inline bool crease_py_is(const crease_py *value, crease_py_kind kind)
+{
+    return value && value->kind == kind;
+}
+
+static inline const char *crease_py_text(const crease_py *value)
+{
+    return crease_py_is(value, CREASE_PY_TEXT) ? value->text : NULL;
+}
+
 const crease_py *crease_py_item(const crease_py *list, slong index);
 
 /* A dict's value for a key, or an object's attribute. */

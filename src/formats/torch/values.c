@@ -15,16 +15,6 @@ void crease_pickle_clear(crease_pickle *pickle)
     }
 }
 
-bool crease_py_is(const crease_py *value, crease_py_kind kind)
-{
-    return value && value->kind == kind;
-}
-
-const char *crease_py_text(const crease_py *value)
-{
-    return crease_py_is(value, CREASE_PY_TEXT) ? value->text : NULL;
-}
-
 const crease_py *crease_py_item(const crease_py *list, slong index)
 {
     return crease_py_is(list, CREASE_PY_LIST) && index < list->count ? list->items[index] : NULL;
