@@ -3,6 +3,7 @@
 
 #include "support/support.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -68,6 +69,18 @@ START_TEST(one_input_gives_the_function_and_its_joints)
     assert_output("crease plot regions f.json --box -1:3 -o f.svg --csv -",
                   "input,layer,output_0\n-1,,-2/3\n-1/2,2,1/3\n0,1,1/3\n1/2,1,1/3\n2,2,1/3\n"
                   "3,,-2/3\n");
+}
+END_TEST
+
+/* The output stays below 1, so the axis reaches 100 only if it takes in the labels. */
+START_TEST(numeric_labels_are_heights_on_a_function)
+{
+    write_net("f.json", "{'layers': [{'weight': [[1]], 'bias': [0]},"
+                        "{'weight': [[0.25]], 'bias': [0]}]}");
+    test_write_file("p.csv", "x,y\n-1,0\n1,100\n");
+    assert_output("crease plot regions f.json --points p.csv --label y -o f.svg && "
+                  "grep -c -e 'class=\"point\"' -e '>100<' f.svg",
+                  "3\n");
 }
 END_TEST
 
@@ -194,6 +207,9 @@ START_TEST(every_kind_is_the_same_bytes_on_any_threads)
                                              {"png", "\x89PNG\r"}
 #endif
     };
+    /* Fontconfig keeps its tables until the end, by offsets that LeakSanitizer cannot follow. */
+    test_write_file("kept", "leak:libfontconfig\n");
+    setenv("LSAN_OPTIONS", "suppressions=kept", 1);
     for (int f = 0; f < TEST_COUNT(formats); f++) {
         const char *extension = formats[f][0];
         char *command = crease_format("for n in 1 3; do crease plot %s --threads $n -o $n.%s || "
@@ -231,6 +247,7 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, regions_have_their_exact_numbers);
     tcase_add_loop_test(tests, the_svg_has_a_polygon_for_each_counted_region, 0, 4);
     tcase_add_test(tests, one_input_gives_the_function_and_its_joints);
+    tcase_add_test(tests, numeric_labels_are_heights_on_a_function);
     tcase_add_test(tests, a_slice_is_drawn_around_its_points);
     tcase_add_test(tests, many_classes_are_numbered_in_place);
     tcase_add_test(tests, the_usual_box_grows_to_show_the_regions);

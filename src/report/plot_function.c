@@ -23,6 +23,7 @@ typedef struct {
     const crease_picture *picture;
     slong count;
     knot *knots;
+    slong target_count;
     fmpq *targets; /* the points' labels, if they are values of the only output; else NULL */
     crease_view x, y;
     crease_panel panel;
@@ -57,20 +58,21 @@ static void find_knots(curve *graph)
     qsort(graph->knots, (size_t)graph->count, sizeof(knot), compare_knots);
 }
 
-static fmpq *read_targets(const crease_picture *picture)
+static void read_targets(curve *graph)
 {
-    const crease_points *points = picture->points;
-    if (!points || !points->labels || picture->net->outputs != 1)
-        return NULL;
+    const crease_points *points = graph->picture->points;
+    if (!points || !points->labels || graph->picture->net->outputs != 1)
+        return;
     fmpq *targets = crease_rationals_new(points->count);
     for (slong i = 0; i < points->count; i++) {
         const char *label = points->labels[i];
         if (crease_number_parse(targets + i, label, strlen(label), NULL) != CREASE_OK) {
             crease_rationals_free(targets, points->count);
-            return NULL;
+            return;
         }
     }
-    return targets;
+    graph->targets = targets;
+    graph->target_count = points->count;
 }
 
 static void view_outputs(curve *graph)
@@ -83,7 +85,7 @@ static void view_outputs(curve *graph)
     for (slong k = 0; k < graph->count; k++)
         for (slong o = 0; o < outputs; o++)
             crease_range_include(ends, ends + 1, graph->knots[k].outputs + o);
-    for (slong i = 0; graph->targets && i < picture->points->count; i++)
+    for (slong i = 0; i < graph->target_count; i++)
         if (crease_box_contains(picture->box, picture->points->coordinates + i))
             crease_range_include(ends, ends + 1, graph->targets + i);
     crease_range_pad(ends, ends + 1, 12);
@@ -174,7 +176,8 @@ static json_t *knot_row(const knot *at, slong outputs)
 
 void crease_plot_function(crease_figure *figure, const crease_picture *picture)
 {
-    curve graph = {.figure = figure, .picture = picture, .targets = read_targets(picture)};
+    curve graph = {.figure = figure, .picture = picture};
+    read_targets(&graph);
     find_knots(&graph);
     crease_view_init(&graph.x, picture->input_names[0], picture->box->low, picture->box->high);
     view_outputs(&graph);
@@ -198,8 +201,7 @@ void crease_plot_function(crease_figure *figure, const crease_picture *picture)
         crease_rationals_free(at->outputs, picture->net->outputs);
     }
     flint_free(graph.knots);
-    if (graph.targets)
-        crease_rationals_free(graph.targets, picture->points->count);
+    crease_rationals_free(graph.targets, graph.target_count);
     crease_view_clear(&graph.x);
     crease_view_clear(&graph.y);
 }
