@@ -22,7 +22,9 @@ static const fmpz *exact_row(split_worker *worker, slong neuron)
             if (source >= 0 && (worker->signs[source] > 0 || !fmpq_is_zero(net->slope + source)))
                 exact_row(worker, source);
         }
-        crease_make_row(worker->exact_rows, &plan->maker, neuron, worker->signs);
+        if (!worker->maker)
+            worker->maker = crease_plan_maker(plan);
+        crease_make_row(worker->exact_rows, worker->maker, neuron, worker->signs);
         worker->row_epoch[neuron] = epoch;
     }
     return worker->exact_rows + (neuron + 1) * (net->dim + 1) - worker->size;

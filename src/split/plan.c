@@ -4,6 +4,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -111,9 +112,8 @@ static split_term coordinate_term(const split_plan *plan, slong coordinate)
                         (int32_t)plan->space.net.neurons, 0};
 }
 
-/* Lists the signals that the block's neurons read, after a term for the biases if there are any.
- * Returns whether any is leaky. */
-static bool list_terms(split_block *block, const split_plan *plan, scaling *scales,
+/* Lists the signals that the block's neurons read, after a term for the biases if there are any. */
+static void list_terms(split_block *block, const split_plan *plan, scaling *scales,
                        const int32_t *neurons, slong count)
 {
     const crease_net *net = &plan->space.net;
@@ -131,7 +131,6 @@ static bool list_terms(split_block *block, const split_plan *plan, scaling *scal
     }
     qsort(signals, (size_t)length, sizeof(slong), by_value);
 
-    bool leaky = false;
     block->term_count = biased + length;
     block->terms = crease_alloc(block->term_count, sizeof(split_term));
     block->terms[0] = coordinate_term(plan, 0);
@@ -141,19 +140,18 @@ static bool list_terms(split_block *block, const split_plan *plan, scaling *scal
         *term = source < 0 ? coordinate_term(plan, biased + signals[k])
                            : (split_term){plan->place[source], (int32_t)source,
                                           !fmpq_is_zero(net->slope + source)};
-        leaky |= term->leaky;
+        block->leaky |= term->leaky;
         scales->term_of[signals[k]] = biased + k;
     }
     flint_free(signals);
-    return leaky;
 }
 
 static void fill_block(split_block *block, const split_plan *plan, scaling *scales,
                        const int32_t *neurons, slong count)
 {
     const crease_net *net = &plan->space.net;
-    bool leaky = list_terms(block, plan, scales, neurons, count);
-    size_t bytes = (size_t)(block->term_count * (1 + leaky) + 1) * LANES * sizeof(double);
+    list_terms(block, plan, scales, neurons, count);
+    size_t bytes = (size_t)(block->term_count * (1 + block->leaky) + 1) * LANES * sizeof(double);
     block->weights = memset(crease_alloc_aligned(bytes), 0, bytes);
     fmpq_t negative;
     fmpq_init(negative);
@@ -190,6 +188,21 @@ static void fill_layer(split_plan *plan, scaling *scales, slong layer)
     }
 }
 
+struct split_integers {
+    pthread_mutex_t lock;
+    crease_row_maker maker;
+};
+
+const crease_row_maker *crease_plan_maker(const split_plan *plan)
+{
+    split_integers *integers = plan->integers;
+    pthread_mutex_lock(&integers->lock);
+    if (!integers->maker.net)
+        crease_row_maker_init(&integers->maker, &plan->space.net);
+    pthread_mutex_unlock(&integers->lock);
+    return &integers->maker;
+}
+
 void crease_plan_set_epsilon(split_plan *plan, double epsilon)
 {
     plan->epsilon = epsilon;
@@ -204,7 +217,8 @@ crease_status crease_plan_init(split_plan *plan, const crease_net *net, const cr
     if (status != CREASE_OK)
         return status;
     net = &plan->space.net;
-    crease_row_maker_init(&plan->maker, net);
+    plan->integers = crease_alloc(1, sizeof(split_integers));
+    pthread_mutex_init(&plan->integers->lock, NULL);
     plan->stride = (plan->space.size + 1) * LANES;
     plan->lead = (plan->space.size + LANES - 1) / LANES;
     plan->first_block = crease_alloc(net->layers + 1, sizeof(slong));
@@ -240,7 +254,8 @@ void crease_plan_clear(split_plan *plan)
     flint_free(plan->neuron_at);
     flint_free(plan->place);
     flint_free(plan->layer_of);
-    if (plan->maker.net)
-        crease_row_maker_clear(&plan->maker);
+    if (plan->integers && plan->integers->maker.net)
+        crease_row_maker_clear(&plan->integers->maker);
+    flint_free(plan->integers);
     crease_space_clear(&plan->space);
 }

@@ -10,14 +10,14 @@
 
 enum { MAX_INPUT_WEIGHTS = 1 << 26, PRIME = 1000000007 };
 
-/* Sets result, which may be net, to net's neurons with input j replaced by inputs[j]. */
-static void change_input(crease_net *result, const crease_net *net, const crease_form *inputs,
-                         slong dim)
+static bool reads_input(const crease_net *net, slong neuron)
 {
-    crease_net changed;
-    crease_net_init(&changed, 0);
-    crease_net_prefix(&changed, net, net->neurons);
-    changed.dim = dim;
+    return net->pre[neuron].length > 0 && net->pre[neuron].signal[0] < net->dim;
+}
+
+/* Replaces input j of net by inputs[j], a form in `dim` new inputs. */
+static void change_input(crease_net *net, const crease_form *inputs, slong dim)
+{
     crease_form *values = crease_forms_new(net->dim + net->neurons);
     fmpq_t one;
     fmpq_init(one);
@@ -25,19 +25,21 @@ static void change_input(crease_net *result, const crease_net *net, const crease
     for (slong j = 0; j < net->dim; j++)
         crease_form_set(values + j, inputs + j);
     for (slong i = 0; i < net->neurons; i++) {
-        crease_form_substitute(changed.pre + i, changed.pre + i, values);
+        if (reads_input(net, i))
+            crease_form_substitute(net->pre + i, net->pre + i, values);
+        else
+            for (slong k = 0; k < net->pre[i].length; k++)
+                net->pre[i].signal[k] += dim - net->dim;
         crease_form_push(values + net->dim + i, dim + i, one);
     }
     fmpq_clear(one);
     crease_forms_free(values, net->dim + net->neurons);
-    crease_net_swap(result, &changed);
-    crease_net_clear(&changed);
+    net->dim = dim;
 }
 
-static crease_status use_cube(split_space *space, const crease_net *net, const crease_box *box,
-                              crease_error *err)
+static crease_status use_cube(split_space *space, const crease_box *box, crease_error *err)
 {
-    slong dim = net->dim;
+    slong dim = box->dim;
     if (dim > SPLIT_MAX_CUBE)
         return crease_fail(
             err, CREASE_ELIMIT,
@@ -52,17 +54,12 @@ static crease_status use_cube(split_space *space, const crease_net *net, const c
         crease_form_push(inputs + j, j, centre);
         fmpq_add(centre, centre, box->low + j);
     }
-    change_input(&space->net, net, inputs, dim);
+    change_input(&space->net, inputs, dim);
     crease_forms_free(inputs, dim);
     space->kind = SPACE_CUBE;
     space->size = (int)dim + 1;
     space->walls = 2 * (int)dim;
     return CREASE_OK;
-}
-
-static bool reads_input(const crease_net *net, slong neuron)
-{
-    return net->pre[neuron].length > 0 && net->pre[neuron].signal[0] < net->dim;
 }
 
 static slong count_readers(const crease_net *net, slong neurons)
@@ -116,16 +113,14 @@ bool crease_space_has_orthants(const crease_net *net)
 
 /* Keeps the pivot columns of the input weights: they complement the directions that no neuron
  * sees, along which every cell is a cylinder. Returns the rank, and skips the work if too high. */
-static slong drop_unseen(crease_net *result, const crease_net *net, slong readers)
+static slong drop_unseen(crease_net *net, slong readers)
 {
     fmpz_mat_t weights;
     fmpz_mat_init(weights, readers, net->dim);
     input_weights(weights, net);
-    slong rank = rank_at_least(weights, readers);
-    if (rank == net->dim) {
-        crease_net_prefix(result, net, net->neurons);
-    } else if (rank <= SPLIT_MAX_RANK) {
-        crease_form *inputs = crease_forms_new(net->dim);
+    slong dim = net->dim, rank = rank_at_least(weights, readers);
+    if (rank < dim && rank <= SPLIT_MAX_RANK) {
+        crease_form *inputs = crease_forms_new(dim);
         fmpq_t one;
         fmpq_init(one);
         rank = readers ? fmpz_mat_rref(weights, fmpq_denref(one), weights) : 0;
@@ -133,9 +128,9 @@ static slong drop_unseen(crease_net *result, const crease_net *net, slong reader
         for (slong row = 0, j = 0; row < rank; j++)
             if (!fmpz_is_zero(fmpz_mat_entry(weights, row, j)))
                 crease_form_push(inputs + j, row++, one);
-        change_input(result, net, inputs, rank);
+        change_input(net, inputs, rank);
         fmpq_clear(one);
-        crease_forms_free(inputs, net->dim);
+        crease_forms_free(inputs, dim);
     }
     fmpz_mat_clear(weights);
     return rank;
@@ -222,7 +217,7 @@ static void align_with_basis(split_space *space)
             crease_form_push(inputs + j, i, entry);
             fmpq_submul(inputs[j].bias, entry, space->net.pre[space->basis[i]].bias);
         }
-    change_input(&space->net, &space->net, inputs, dim);
+    change_input(&space->net, inputs, dim);
     crease_forms_free(inputs, dim);
     fmpq_mat_clear(basis);
     fmpq_mat_clear(inverse);
@@ -305,7 +300,7 @@ static crease_status use_huge_cube(split_space *space, crease_error *err)
         fmpq_neg(box.low + j, box.high + j);
     }
     space->basis_count = 0;
-    crease_status status = use_cube(space, &space->net, &box, err);
+    crease_status status = use_cube(space, &box, err);
     fmpz_clear(largest);
     crease_box_clear(&box);
     return status;
@@ -316,8 +311,9 @@ crease_status crease_space_init(split_space *space, const crease_net *net, const
 {
     *space = (split_space){.input_dim = net->dim, .walls_are_far = !box};
     crease_net_init(&space->net, 0);
+    crease_net_prefix(&space->net, net, net->neurons);
     if (box)
-        return use_cube(space, net, box, err);
+        return use_cube(space, box, err);
 
     slong readers = count_readers(net, net->neurons);
     if (readers * net->dim > MAX_INPUT_WEIGHTS)
@@ -325,7 +321,7 @@ crease_status crease_space_init(split_space *space, const crease_net *net, const
                            "%ld neurons read %ld inputs, past the limit of %d pairs; count a slice "
                            "or a later layer",
                            readers, net->dim, MAX_INPUT_WEIGHTS);
-    slong rank = drop_unseen(&space->net, net, readers);
+    slong rank = drop_unseen(&space->net, readers);
     if (rank > SPLIT_MAX_RANK)
         return crease_fail(
             err, CREASE_ELIMIT,

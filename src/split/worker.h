@@ -65,6 +65,7 @@ struct split_worker {
 
     double *rows;
     int8_t *signs;
+    const crease_row_maker *maker; /* NULL until needed */
     fmpz *exact_rows;
     uint64_t *layer_epoch, *row_epoch; /* an exact row is current when the two agree */
     int32_t *slot_neuron;

@@ -15,6 +15,14 @@ INLINE slong list_live_terms(split_worker *worker, const split_block *block)
     const int8_t *signs = worker->signs;
     const split_term *terms = block->terms;
     slong count = 0, total = block->term_count;
+    if (!block->leaky) {
+        for (slong t = 0; t < total; t++) {
+            live[2 * count] = terms[t].place;
+            live[2 * count + 1] = (int32_t)(t * LANES);
+            count += signs[terms[t].neuron] > 0;
+        }
+        return count;
+    }
     for (slong t = 0; t < total; t++) {
         int sign = signs[terms[t].neuron], negative = sign < 0;
         live[2 * count] = terms[t].place;
@@ -24,37 +32,55 @@ INLINE slong list_live_terms(split_worker *worker, const split_block *block)
     return count;
 }
 
-/* Computes the rows of a layer. A row r is stored with a bound e >= |r - true row|_1 + gamma |r|_1,
- * with a factor of nearly 2 to spare.
+/* Computes the rows of `group` blocks from b on, which share the `count` live terms. A row r is
+ * stored with a bound e >= |r - true row|_1 + gamma |r|_1, with a factor of nearly 2 to spare.
  *
  * For r = sum of w_t r_t over T terms, the weights' rounding and the sum's lose at most
  * (T + 1) u |w_t| |r_t|_1 a term, which the gamma part of e_t covers; so sum |w_t| e_t bounds the
  * distance. The factor to spare absorbs the roundings in computing the bounds themselves. */
-INLINE void make_rows(split_worker *worker, slong layer, int size)
+INLINE void make_rows(split_worker *worker, slong b, slong count, int group, int size)
 {
     const split_plan *plan = worker->plan;
     const int32_t *live = worker->live;
-    slong count = 0;
-    for (slong b = plan->first_block[layer]; b < plan->first_block[layer + 1]; b++) {
-        const split_block *block = plan->blocks + b;
-        if (!block->same_terms)
-            count = list_live_terms(worker, block);
-        lanes sum[SPLIT_MAX_SIZE], error = lanes_all(SPLIT_TINY), norm = lanes_all(0);
+    lanes sum[2][SPLIT_MAX_SIZE], error[2];
+    EACH_BELOW (g, group) {
+        error[g] = lanes_all(SPLIT_TINY);
         EACH_BELOW (k, size)
-            sum[k] = norm;
-        for (slong t = 0; t < count; t++) {
-            const double *source = worker->rows + live[2 * t];
-            lanes weight = lanes_load(block->weights + live[2 * t + 1]);
+            sum[g][k] = lanes_all(0);
+    }
+    for (slong t = 0; t < count; t++) {
+        const double *source = worker->rows + live[2 * t];
+        EACH_BELOW (g, group) {
+            lanes weight = lanes_load(plan->blocks[b + g].weights + live[2 * t + 1]);
             EACH_BELOW (k, size)
-                sum[k] = lanes_fma(weight, lanes_all(source[k * LANES]), sum[k]);
-            error = lanes_fma(lanes_abs(weight), lanes_all(source[size * LANES]), error);
+                sum[g][k] = lanes_fma(weight, lanes_all(source[k * LANES]), sum[g][k]);
+            error[g] = lanes_fma(lanes_abs(weight), lanes_all(source[size * LANES]), error[g]);
         }
-        double *rows = worker->rows + (plan->lead + b) * (size + 1) * LANES;
+    }
+    EACH_BELOW (g, group) {
+        double *rows = worker->rows + (plan->lead + b + g) * (size + 1) * LANES;
+        lanes norm = lanes_all(0);
         EACH_BELOW (k, size) {
-            lanes_store(rows + k * LANES, sum[k]);
-            norm = lanes_add(norm, lanes_abs(sum[k]));
+            lanes_store(rows + k * LANES, sum[g][k]);
+            norm = lanes_add(norm, lanes_abs(sum[g][k]));
         }
-        lanes_store(rows + size * LANES, lanes_fma(norm, lanes_all(plan->gamma), error));
+        lanes_store(rows + size * LANES, lanes_fma(norm, lanes_all(plan->gamma), error[g]));
+    }
+}
+
+/* Two blocks at a time hide the latency of the sums, where the registers hold them. */
+INLINE void make_layer(split_worker *worker, slong layer, int size)
+{
+    const split_block *blocks = worker->plan->blocks;
+    const bool pairs = __builtin_constant_p(size) && 3 * (size + 1) <= LANES_IN_REGISTERS;
+    slong count = 0, end = worker->plan->first_block[layer + 1];
+    for (slong b = worker->plan->first_block[layer]; b < end; b++) {
+        if (!blocks[b].same_terms)
+            count = list_live_terms(worker, blocks + b);
+        if (pairs && b + 1 < end && blocks[b + 1].same_terms)
+            make_rows(worker, b++, count, 2, size);
+        else
+            make_rows(worker, b, count, 1, size);
     }
     worker->layer_epoch[layer]++;
 }

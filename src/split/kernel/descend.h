@@ -99,11 +99,8 @@ OUT_OF_LINE void forget_zeros(split_worker *worker, const split_batch *batch,
 /* Goes on with a cone on which every lane of the batch `before` has one sign. */
 static void open_batch(split_worker *worker, const split_cone *cone, const split_batch *before)
 {
-    int8_t *signs = worker->signs;
-    const uint64_t seen = cone->seen;
-    for (slong lane = 0, count = before->lanes.count; lane < count; lane++)
-        signs[before->lanes.neurons[lane]] =
-            (int8_t)((seen >> lane & 1) - (seen >> (lane + TAG_NEGATIVE) & 1));
+    record_signs(worker->signs, before->lanes.neurons, cone->seen & 0xFF,
+                 cone->seen >> TAG_NEGATIVE & 0xFF, first_lanes(before->lanes.count));
     if (!worker_reserve(worker, cone->count))
         return;
     const split_arena mark = worker->arena;
@@ -137,7 +134,7 @@ static void enter_root(split_worker *worker, const split_cone *cone)
 static void walk_tree(split_worker *worker)
 {
     if (worker->plan->space.net.layers > 0 && worker->layer_epoch[0] == 0)
-        make_rows(worker, 0, worker->size);
+        make_layer(worker, 0, worker->size);
     crease_split_roots(worker, enter_root);
 }
 

@@ -28,7 +28,14 @@
 #define OUT_OF_LINE static __attribute__((noinline))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
-/* A mask of the first `count` lanes, for a positive count. */
+/* Byte i is bit i of an 8-bit mask. */
+INLINE uint64_t bits_to_bytes(unsigned mask)
+{
+    uint64_t isolated = mask * UINT64_C(0x0101010101010101) & UINT64_C(0x8040201008040201);
+    return (isolated + UINT64_C(0x7F7F7F7F7F7F7F7F)) >> 7 & UINT64_C(0x0101010101010101);
+}
+
+/* A mask of the first `count` lanes. */
 INLINE unsigned first_lanes(slong count)
 {
     return (1U << (count < LANES ? count : LANES)) - 1;

@@ -9,6 +9,7 @@
 typedef struct {
     __m256d low, high;
 } lanes;
+enum { LANES_IN_REGISTERS = 8 };
 
 INLINE lanes lanes_load(const double *from)
 {

@@ -7,6 +7,7 @@
 #include "split/kernel/inline.h"
 
 typedef __m512d lanes;
+enum { LANES_IN_REGISTERS = 32 };
 
 INLINE lanes lanes_load(const double *from)
 {

@@ -11,6 +11,7 @@
 typedef struct {
     double at[LANES];
 } lanes;
+enum { LANES_IN_REGISTERS = 4 };
 
 #define EACH_LANE(expression)                                                                      \
     lanes result;                                                                                  \

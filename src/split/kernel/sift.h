@@ -50,6 +50,20 @@ OUT_OF_LINE void solve_stale_vertices(cone_points *found, split_worker *worker,
     collect_points(found, worker, cone, worker->size);
 }
 
+/* Writes the signs of the lanes in `all`, which are the first few. */
+INLINE void record_signs(int8_t *signs, const int32_t *neurons, unsigned positive,
+                         unsigned negative, unsigned all)
+{
+    const uint64_t bytes = bits_to_bytes(positive) | bits_to_bytes(negative) * 0xFF;
+    if (all == 0xFF) {
+        EACH_BELOW (lane, LANES)
+            signs[neurons[lane]] = (int8_t)(bytes >> 8 * lane);
+    } else {
+        for (int lane = 0; all >> lane; lane++)
+            signs[neurons[lane]] = (int8_t)(bytes >> 8 * lane);
+    }
+}
+
 /* Returns the neurons of list that may vanish somewhere on the cone, in order. If `record`, the
  * others get their signs. */
 INLINE split_list drop_misses(split_worker *worker, const split_list *list, const cone_points *at,
@@ -76,9 +90,8 @@ INLINE split_list drop_misses(split_worker *worker, const split_list *list, cons
         EACH_BELOW (k, size + 1)
             lanes_store(kept + b * stride + k * LANES, lanes_all(0));
         const int32_t *own = list->neurons + b * LANES;
-        int8_t *signs = worker->signs;
-        for (int lane = 0; record && all >> lane; lane++)
-            signs[own[lane]] = (int8_t)((positive >> lane & 1) * 2 - 1);
+        if (record)
+            record_signs(worker->signs, own, positive, negative, all);
         for (unsigned left = all & ~(positive | negative); left; left &= left - 1, count++) {
             double *to = kept + count / LANES * stride + count % LANES;
             EACH_BELOW (k, size + 1)
@@ -142,7 +155,7 @@ INLINE bool sift_sized(split_cone *tagged, split_worker *worker, split_batch *ba
             if (batch->layer == last)
                 return false;
             slong layer = ++batch->layer, block = plan->first_block[layer];
-            make_rows(worker, layer, size);
+            make_layer(worker, layer, size);
             list = (split_list){worker->rows + (plan->lead + block) * stride,
                                 plan->neuron_at + block * LANES,
                                 plan->space.net.first[layer + 1] - plan->space.net.first[layer]};
@@ -176,6 +189,8 @@ OUT_OF_LINE bool sift(split_cone *tagged, split_worker *worker, split_batch *bat
         return sift_sized(tagged, worker, batch, cone, 6);
     case 7:
         return sift_sized(tagged, worker, batch, cone, 7);
+    case 8:
+        return sift_sized(tagged, worker, batch, cone, 8);
     default:
         return sift_sized(tagged, worker, batch, cone, worker->size);
     }

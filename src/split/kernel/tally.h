@@ -5,7 +5,10 @@
 /* At a simple vertex every subset of the facets is a face, of that codimension. So the owned faces
  * of a simple cone are a family of subsets of its owned facets, held as a bitmap over all subsets.
  */
-enum { MAX_BITMAP_FACETS = 14, MAX_BITMAP_WORDS = 1 << (MAX_BITMAP_FACETS - 6) };
+INLINE bool bitmap_is_worthwhile(int facets, int size)
+{
+    return facets <= 24 && facets <= 8 + 2 * size;
+}
 
 /* Adds all the subsets of each member. */
 INLINE void close_downward(uint64_t *bitmap, slong words)
@@ -14,6 +17,8 @@ INLINE void close_downward(uint64_t *bitmap, slong words)
                                            0xF0F0F0F0F0F0F0F0, 0xFF00FF00FF00FF00,
                                            0xFFFF0000FFFF0000, 0xFFFFFFFF00000000};
     for (slong k = words - 1; k >= 0; k--) {
+        if (words > 1 && !bitmap[k])
+            continue;
         EACH_BELOW (facet, 6)
             bitmap[k] |= (bitmap[k] & with_facet[facet]) >> (1 << facet);
         for (uint64_t left = (uint64_t)k; left; left &= left - 1)
@@ -36,9 +41,9 @@ INLINE void tally_subsets(uint64_t *tally, uint64_t word)
  * Every cell has a vertex that is not at infinity. Returns false, tallying nothing, unless all of
  * those are simple, off the cutter, and on no wall but their facets. */
 INLINE bool tally_bitmaps(split_worker *worker, const split_cone *cone, uint64_t cutter,
-                          uint64_t owned, slong words)
+                          uint64_t owned, uint64_t *finite, slong words)
 {
-    uint64_t finite[MAX_BITMAP_WORDS], above[MAX_BITMAP_WORDS], below[MAX_BITMAP_WORDS];
+    uint64_t *above = finite + words, *below = above + words;
     for (slong k = 0; k < words; k++)
         finite[k] = above[k] = below[k] = 0;
     const uint64_t infinity = worker->plan->space.kind == SPACE_ORTHANTS ? TAG_WALL_BITS : 0;
@@ -64,6 +69,8 @@ INLINE bool tally_bitmaps(split_worker *worker, const split_cone *cone, uint64_t
         close_downward(below, words);
     }
     for (slong k = 0; k < words; k++) {
+        if (words > 1 && !finite[k])
+            continue;
         uint64_t *tally = worker->codimensions + bit_count((uint64_t)k);
         tally_subsets(tally, finite[k]);
         if (cutter) {
@@ -78,12 +85,19 @@ OUT_OF_LINE bool tally_simple_faces(split_worker *worker, const split_cone *cone
 {
     uint64_t owned = worker->owned[0] & cone->facets;
     int count = bit_count(owned);
-    if (cone->words > 1 || count > MAX_BITMAP_FACETS)
+    if (cone->words > 1 || !bitmap_is_worthwhile(count, worker->size))
         return false;
-    if (count > 6)
-        return tally_bitmaps(worker, cone, cutter, owned, WORD(1) << (count - 6));
-    return cutter ? tally_bitmaps(worker, cone, cutter, owned, 1)
-                  : tally_bitmaps(worker, cone, 0, owned, 1);
+    if (count <= 6) {
+        uint64_t bitmaps[3];
+        return cutter ? tally_bitmaps(worker, cone, cutter, owned, bitmaps, 1)
+                      : tally_bitmaps(worker, cone, 0, owned, bitmaps, 1);
+    }
+    const split_arena mark = worker->arena;
+    slong words = WORD(1) << (count - 6);
+    uint64_t *bitmaps = arena_take(&worker->arena, 3 * (size_t)words * sizeof(uint64_t));
+    bool done = tally_bitmaps(worker, cone, cutter, owned, bitmaps, words);
+    worker->arena = mark;
+    return done;
 }
 
 OUT_OF_LINE slong wide_degree(split_worker *worker, const split_cone *cone)
