@@ -141,7 +141,8 @@ static bool may_be_default_header(const layout *l, slong row)
 static bool is_full_names(const layout *l, slong row, slong usual_width)
 {
     return l->grid.rows[row].count == usual_width && !is_comment(cell(l, row, 0)) &&
- l->grid.rows[row].number + 1 == l->grid.rows[FLINT_MIN(row + 1, l->grid.row_count - 1)].number &&
+           l->grid.rows[row].number + 1 ==
+               l->grid.rows[FLINT_MIN(row + 1, l->grid.row_count - 1)].number &&
            l->grid.separator != ' ' && l->grid.separator != '\0';
 }
 

@@ -33,7 +33,8 @@ void crease_shape_clear(crease_shape *shape);
 void crease_shape_set_rows(crease_shape *shape, const int8_t *signs);
 void crease_shape_set(crease_shape *shape, const crease_region *region);
 
-/* Sets a half-space for every neuron that is not zero and every wall, for crease_shape_write_ine. */
+/* Sets a half-space for every neuron that is not zero and every wall, for crease_shape_write_ine.
+ */
 void crease_shape_set_redundant(crease_shape *shape, const int8_t *signs);
 
 /* Writes the affine function that an output is on the region: dim + 1 entries, the bias first. */
