@@ -1,5 +1,7 @@
 #include "claims/evidence.h"
 
+#include <flint/ulong_extras.h>
+
 #include "base/fail.h"
 #include "base/memory.h"
 #include "graph/capped.h"
@@ -65,7 +67,7 @@ static crease_status get_cell_counts(crease_evidence *e, crease_error *err)
     /* On a box in many dimensions, few neurons may cut at all. A cell with z zeros in general
      * position touches 2^z regions. */
     slong regions = fmpz_get_si(e->counts.regions);
-    slong dim = FLINT_MIN(cut_dim(e->net), (slong)FLINT_BIT_COUNT(regions));
+    slong dim = FLINT_MIN(cut_dim(e->net), n_sizeinbase((ulong)regions, 2));
     if (regions > CREASE_BUDGET_CELLS * e->budget >> dim)
         return crease_fail(err, CREASE_ELIMIT,
                            "over budget: the cells of %ld regions in %ld dimensions", regions,

@@ -45,7 +45,7 @@ static slong draw_number(crease_rng *rng, crease_family family, slong inputs, bo
     if (family == CREASE_SMALL_INTEGERS)
         return ONE * crease_rng_between(rng, -SMALL_INTEGER, SMALL_INTEGER);
     if (family == CREASE_PYTORCH) {
-        slong bound = (slong)n_sqrt((ulong)(ONE * ONE / inputs));
+        slong bound = (slong)n_sqrt((ulong)(ONE * ONE / FLINT_MAX(inputs, 1)));
         return crease_rng_between(rng, -bound, bound);
     }
     return family == CREASE_ZERO_BIASES && bias ? 0 : crease_gaussian(rng);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include <flint/ulong_extras.h>
+
 #include "base/memory.h"
 
 /* The work grows with the square of the largest number's length, which these limits bound. */
@@ -13,7 +15,7 @@ static int check_size(const crease_architecture *shape)
     if (rank > MAX_RANK)
         return cli_fail("--inputs and the first width are both above the limit of %d", MAX_RANK);
     for (slong l = 0; l < shape->layers; l++)
-        bits += FLINT_MIN(shape->widths[l], rank * (slong)FLINT_BIT_COUNT(shape->widths[l]));
+        bits += FLINT_MIN(shape->widths[l], rank * n_sizeinbase((ulong)shape->widths[l], 2));
     if (bits > MAX_BITS)
         return cli_fail("the bounds for this shape may pass the limit of %d bits", MAX_BITS);
     return CLI_DONE;

@@ -1,6 +1,7 @@
 #include "graph/capped.h"
 
 #include <flint/nmod_mat.h>
+#include <flint/ulong_extras.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
@@ -25,7 +26,7 @@ fmpz *crease_first_layer_rows(const crease_net *net)
  * a prime is no larger than the true one. */
 static bool surely_exceeds(const crease_net *net, slong cap)
 {
-    slong needed = (slong)FLINT_BIT_COUNT(cap), width = net->layers ? net->first[1] : 0;
+    slong needed = n_sizeinbase((ulong)cap, 2), width = net->layers ? net->first[1] : 0;
     if (FLINT_MIN(net->dim, width) < needed)
         return false;
     const ulong prime = 2147483647;
