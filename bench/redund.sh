@@ -4,12 +4,7 @@
 # redund gets every neuron's half-space, and the cost of starting it is taken off.
 #
 #   bench/redund.sh CREASE MODEL [MODEL OPTIONS]
-set -eu
-
-crease=$1
-shift
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+. "$(dirname "$0")/common.sh"
 
 "$crease" regions "$@" --limit "${POOL:-2000}" --columns interior,degree -o "$scratch/pool.csv" \
     >/dev/null || [ $? -eq 3 ]
@@ -27,19 +22,7 @@ while read -r row; do
     printf 'H-representation\nbegin\n2 2 rational\n0 1\n1 -1\nend\n' >"$scratch/$count.idle"
 done <"$scratch/sample"
 
-# The CPU seconds of $1 rounds of redund on the files with extension $2.
-measure() {
-    /usr/bin/time -f '%U %S' -o "$scratch/time" sh -ec '
-        round=0
-        while [ $((round += 1)) -le "$0" ]; do
-            for file; do redund "$file" >/dev/null 2>&1; done
-        done' "$1" "$scratch"/*."$2"
-    awk '{ print $1 + $2 }' "$scratch/time"
-}
-
-# The clock ticks in hundredths, so small regions are repeated until a second has passed.
-rounds=1
-while busy=$(measure $rounds ine) && [ "${busy%.*}" -lt 1 ]; do
-    rounds=$((rounds * 4))
-done
-echo "$busy $(measure $rounds idle) $((rounds * count))" | awk '{ printf "%.6f\n", ($1 - $2) / $3 }'
+each='for file; do redund "$file" >/dev/null 2>&1 || exit 1; done'
+busy=$(measure sh -c "$each" sh "$scratch"/*.ine)
+idle=$(measure sh -c "$each" sh "$scratch"/*.idle)
+echo "$busy $idle $count" | awk '{ printf "%.6f\n", ($1 - $4) / $7 }'

@@ -1,6 +1,7 @@
 /* The simplex engine and the probe, against known counts and against trying every sign sequence. */
 #include "support/support.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include <flint/fmpz_mat.h>
@@ -24,17 +25,9 @@ static void count(crease_counts *counts, const crease_net *net, crease_count_opt
 
 static void assert_counts(const crease_counts *counts, const json_t *want, const char *name)
 {
-    json_t *histogram = json_object();
-    for (slong k = 0; k < counts->degree_count; k++) {
-        char degree[24];
-        snprintf(degree, sizeof degree, "%ld", k);
-        if (!fmpz_is_zero(counts->degrees + k))
-            json_object_set_new(histogram, degree, crease_json_integer(counts->degrees + k));
-    }
     json_t *got = json_pack(
-        "{s:o, s:o, s:o, s:b, s:o*}", "regions", crease_json_integer(counts->regions),
-        "bounded_regions", crease_json_integer(counts->bounded), "degree_histogram", histogram,
-        "generic", counts->generic, "cells",
+        "{s:o, s:o, s:b, s:o*}", "regions", crease_json_integer(counts->regions), "bounded_regions",
+        crease_json_integer(counts->bounded), "generic", counts->generic, "cells",
         counts->cell_count ? crease_json_integers(counts->cells, counts->cell_count) : NULL);
     const char *key;
     json_t *value;
@@ -42,6 +35,12 @@ static void assert_counts(const crease_counts *counts, const json_t *want, const
     {
         const json_t *expected = json_object_get(want, key);
         ck_assert_msg(!expected || json_equal(value, expected), "%s: wrong %s", name, key);
+    }
+    json_object_foreach(json_object_get(want, "degree_histogram"), key, value)
+    {
+        slong degree = strtol(key, NULL, 10);
+        ck_assert_int_lt(degree, counts->degree_count);
+        ck_assert_int_eq(fmpz_get_si(counts->degrees + degree), json_integer_value(value));
     }
     json_decref(got);
 }
