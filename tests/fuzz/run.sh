@@ -4,7 +4,7 @@
 #   tests/fuzz/run.sh [-t SECONDS] [NAME...]
 #
 # Without -t, each target makes RUNS (default 3000) runs from a fixed random seed, as in CI. With
-# -t, each runs that long and keeps its corpus. The instrumented library, the logs and any input
+# -t, each runs that long and keeps its corpus. The library, the logs and any input
 # that fails are left in FUZZ_DIR (default build/fuzz). MAKEFLAGS applies to the build.
 #
 # A target is a file tests/fuzz/NAME.c that defines LLVMFuzzerTestOneInput. These lines in it
@@ -41,7 +41,7 @@ variable() {
 }
 make -s -C "$dir" Makefile config.h
 
-# Only the parts that read files are instrumented: the engines would take minutes to compile.
+# Only the parts that read files are instrumented, which keeps the build short.
 parts='src/base/% src/network/% src/formats/% src/certify/%'
 instrumented=$(variable "filter $parts,\$(src_libcrease_la_OBJECTS)")
 # shellcheck disable=SC2046
