@@ -112,8 +112,8 @@ static double distance_to_equations(crease_rough_system *system, const double *z
     return least > 0 ? 2 * residual / least : INFINITY;
 }
 
-/* A move of size m changes an exact row by less than (2 + error) m, which is below 3m: a row that
- * passes has an error below its value, and so below 1 as computed by crease_rough_normalise. */
+/* A move of size m changes an exact row by less than (2 + error) m, which is below 4m: a row that
+ * passes has an error below its value, and so below 2. */
 bool crease_rough_proves_solvable(crease_rough_system *system, const double *z)
 {
     double move = distance_to_equations(system, z);

@@ -41,28 +41,32 @@ static slong modular_pivots(slong *kept, const fmpz_mat_t weights)
     return rank;
 }
 
-/* Finds the rank, the inputs to keep and the projection. */
-static void project(crease_space *space, slong *kept)
+static void start_projection(crease_space *space, slong rank)
 {
-    slong dim = space->net->dim;
-    fmpz_mat_t weights;
-    input_weights(weights, &space->maker);
-    space->rank = modular_pivots(kept, weights);
-    bool settled = space->rank == dim || (space->rank == fmpz_mat_nrows(weights) && !space->box);
+    space->rank = rank;
+    space->projection = crease_forms_new(rank + 1);
+    crease_form_push(space->projection, 0, &(const fmpq){1, 1});
+}
+
+/* The core's inputs are the kept ones. On R^d, or if all are kept, the others can stay at 0. */
+static void project_on_kept(crease_space *space, const slong *kept, slong rank)
+{
+    start_projection(space, rank);
+    for (slong k = 0; k < rank; k++)
+        crease_form_push(space->projection + k + 1, kept[k] + 1, &(const fmpq){1, 1});
+}
+
+/* The core's inputs are the rows of the weights' echelon form, whose pivots are kept. */
+static void project_on_echelon(crease_space *space, slong *kept, fmpz_mat_t weights)
+{
     fmpq_t weight;
     fmpz_t denominator;
     fmpq_init(weight);
     fmpz_init(denominator);
-    if (!settled)
-        space->rank = fmpz_mat_rref(weights, denominator, weights);
-    space->projection = crease_forms_new(space->rank + 1);
-    fmpq_one(weight);
-    crease_form_push(space->projection, 0, weight);
+    start_projection(space, fmpz_mat_rref(weights, denominator, weights));
     for (slong k = 0; k < space->rank; k++) {
         crease_form *form = space->projection + k + 1;
-        if (settled)
-            crease_form_push(form, kept[k] + 1, weight);
-        for (slong j = 0; !settled && j < dim; j++) {
+        for (slong j = 0; j < space->net->dim; j++) {
             fmpq_set_fmpz_frac(weight, fmpz_mat_entry(weights, k, j), denominator);
             crease_form_push(form, j + 1, weight);
         }
@@ -70,17 +74,62 @@ static void project(crease_space *space, slong *kept)
     }
     fmpq_clear(weight);
     fmpz_clear(denominator);
-    fmpz_mat_clear(weights);
 }
 
-static void make_core(crease_space *space, const slong *kept)
+static void core_on_kept(crease_space *space, const slong *kept)
 {
     crease_form *inputs = crease_forms_new(space->net->dim);
     for (slong k = 0; k < space->rank; k++)
-        crease_form_push(inputs + kept[k], k, space->projection->weight); /* which is 1 */
+        crease_form_push(inputs + kept[k], k, &(const fmpq){1, 1});
     crease_net_init(&space->core, 0);
     crease_net_compose(&space->core, space->net, inputs, space->rank);
     crease_forms_free(inputs, space->net->dim);
+}
+
+/* The core's inputs are what each neuron reads of x, which must be independent. This spares the
+ * echelon form, whose numbers are `rank` times as long as the weights. */
+static void core_on_readings(crease_space *space, slong rank)
+{
+    const crease_net *net = space->net;
+    start_projection(space, rank);
+    crease_form *pre = crease_forms_new(net->neurons);
+    for (slong i = 0, input = 0; i < net->neurons; input += reads_inputs(net, i++)) {
+        const crease_form *form = net->pre + i;
+        fmpq_set(pre[i].bias, form->bias);
+        if (reads_inputs(net, i))
+            crease_form_push(pre + i, input, &(const fmpq){1, 1});
+        for (slong k = 0; k < form->length; k++) {
+            slong signal = form->signal[k];
+            if (signal < net->dim)
+                crease_form_push(space->projection + input + 1, signal + 1, form->weight + k);
+            else
+                crease_form_push(pre + i, signal - net->dim + rank, form->weight + k);
+        }
+    }
+    crease_net_init(&space->core, rank);
+    for (slong l = 0; l < net->layers; l++)
+        crease_net_add_layer(&space->core, pre + net->first[l], net->slope + net->first[l],
+                             crease_net_width(net, l), NULL, NULL);
+    crease_forms_free(pre, net->neurons);
+}
+
+/* Sets the rank, the projection and the core, and lists inputs on which the rank is attained. */
+static void make_core(crease_space *space, slong *kept)
+{
+    fmpz_mat_t weights;
+    input_weights(weights, &space->maker);
+    slong rank = modular_pivots(kept, weights);
+    bool independent = rank == fmpz_mat_nrows(weights), all_kept = rank == space->net->dim;
+    if (independent && !all_kept && space->box) {
+        core_on_readings(space, rank);
+    } else {
+        if (independent || all_kept)
+            project_on_kept(space, kept, rank);
+        else
+            project_on_echelon(space, kept, weights);
+        core_on_kept(space, kept);
+    }
+    fmpz_mat_clear(weights);
     crease_row_maker_init(&space->core_maker, &space->core);
 }
 
@@ -91,7 +140,6 @@ crease_space *crease_space_new(const crease_net *net, const crease_box *box)
     space->box = box;
     crease_row_maker_init(&space->maker, net);
     slong *kept = crease_alloc(net->dim, sizeof(slong));
-    project(space, kept);
     make_core(space, kept);
 
     space->wide = box && net->layers > 0 && net->first[1] <= 64 && net->dim >= 8 * net->first[1];
