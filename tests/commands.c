@@ -99,11 +99,11 @@ START_TEST(bad_usage_is_named)
 END_TEST
 
 static const char *const same_request[] = {
-    "crease count " TRIANGLE " --box=-1:1 --json", "crease --box -1:1 --json count " TRIANGLE,
-    "crease count --box -1.0:1e0,-2/2:+1 --json -- " TRIANGLE,
-    "crease count " TRIANGLE " --box -1:1 -o report.JSON && cat report.JSON",
+    "crease count " TRIANGLE " --box=-9:9 --json", "crease --box -9:9 --json count " TRIANGLE,
+    "crease count --box -9.0:9e0,-18/2:+9 --json -- " TRIANGLE,
+    "crease count " TRIANGLE " --box -9:9 -o report.JSON && cat report.JSON",
     "printf '\\357\\273\\277' | cat - " TRIANGLE " | sed 's/$/\\r/' > saved.json &&"
-    "crease count saved.json --box -1:1 --json"};
+    "crease count saved.json --box -9:9 --json"};
 
 START_TEST(a_request_may_be_spelt_in_many_ways)
 {

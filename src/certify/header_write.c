@@ -3,6 +3,7 @@
 #include <crease/certify.h>
 
 #include "base/fail.h"
+#include "network/canonical.h"
 
 /* The margin leaves room for a signal's number, the sign and the slash in one word. */
 static bool number_fits(const fmpq_t value)
@@ -47,48 +48,15 @@ crease_status crease_certificate_fits(const crease_net *net, const crease_box *b
     return CREASE_OK;
 }
 
-static void write_number(FILE *stream, const char *before, const fmpq_t value, const char *after)
-{
-    fputs(before, stream);
-    fmpq_fprint(stream, value);
-    fputs(after, stream);
-}
-
-static void write_form(FILE *stream, const crease_form *form)
-{
-    fmpq_fprint(stream, form->bias);
-    for (slong k = 0; k < form->length; k++) {
-        fprintf(stream, " %ld:", form->signal[k]);
-        fmpq_fprint(stream, form->weight + k);
-    }
-    fputc('\n', stream);
-}
-
-/* This is the text whose SHA-256 is the fingerprint. */
-static void write_network(FILE *stream, const crease_net *net)
-{
-    fprintf(stream, "inputs %ld\n", net->dim);
-    for (slong l = 0; l < net->layers; l++) {
-        fprintf(stream, "layer %ld\n", crease_net_width(net, l));
-        for (slong i = net->first[l]; i < net->first[l + 1]; i++) {
-            write_number(stream, "", net->slope + i, " ");
-            write_form(stream, net->pre + i);
-        }
-    }
-    fprintf(stream, "outputs %ld\n", net->outputs);
-    for (slong i = 0; i < net->outputs; i++)
-        write_form(stream, net->out + i);
-}
-
 void crease_write_certificate_header(FILE *stream, const crease_net *net, const crease_box *box,
                                      slong min_dim)
 {
     fprintf(stream, "%s %d\n", CREASE_CERTIFICATE_MAGIC, CREASE_CERTIFICATE_VERSION);
-    write_network(stream, net);
+    crease_net_write_canonical(stream, net);
     fputs(box ? "domain box" : "domain all", stream);
-    for (slong j = 0; box && j < box->dim; j++) {
-        write_number(stream, " ", box->low + j, " ");
-        fmpq_fprint(stream, box->high + j);
+    for (slong j = 0; box && j < 2 * box->dim; j++) {
+        fputc(' ', stream);
+        fmpq_fprint(stream, (j % 2 ? box->high : box->low) + j / 2);
     }
     fprintf(stream, "\nmin-dim %ld\n", min_dim);
 }

@@ -1,42 +1,29 @@
-#include "cli/cli.h"
+#include "cli/net_file.h"
 
-#include <string.h>
-
-#include "base/file.h"
-
-static int write_file(const cli_args *args, const crease_net *net, const char *path)
+static void report(const cli_args *args, const crease_net *net)
 {
-    crease_sink sink;
-    crease_error err;
-    int status = cli_check(crease_sink_open(&sink, path, &err), &err);
-    if (status == CLI_DONE && crease_net_write_json(sink.stream, net, &err) != CREASE_OK)
-        status = cli_fail("%s: %s", path, err.message);
-    if (status == CLI_DONE)
-        status = cli_check(crease_sink_commit(&sink, &err), &err);
-    crease_sink_discard(&sink);
-    if (status != CLI_DONE)
-        return status;
+    if (!args->json) {
+        cli_print_notes(args, net);
+        return;
+    }
     char fingerprint[65];
     crease_net_fingerprint(fingerprint, net);
-    if (args->json)
-        cli_print_json(args, json_pack("{s:s}", "fingerprint", fingerprint), net);
-    else
-        cli_print_notes(args, net);
-    return CLI_DONE;
+    cli_print_json(args, json_pack("{s:s}", "fingerprint", fingerprint), net);
 }
 
 static int run(const cli_args *args)
 {
-    const char *path = cli_value(args, "output");
-    bool to_file = path && strcmp(path, "-") != 0;
-    if (to_file && !crease_path_has_extension(path, ".json"))
-        return cli_fail("%s: convert writes crease's JSON format; name a .json file", path);
+    crease_sink sink;
+    if (cli_net_file_open(&sink, args) != CLI_DONE)
+        return CLI_BAD;
+    bool to_file = sink.stream != NULL;
     cli_model model;
-    crease_error err;
     int status = cli_model_load(&model, args, args->operands[0]);
     if (status == CLI_DONE)
-        status = to_file ? write_file(args, &model.net, path)
-                         : cli_check(crease_net_write_json(stdout, &model.net, &err), &err);
+        status = cli_net_file_write(&sink, &model.net);
+    if (status == CLI_DONE && to_file)
+        report(args, &model.net);
+    crease_sink_discard(&sink);
     cli_model_clear(&model);
     return status;
 }

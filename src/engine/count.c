@@ -13,7 +13,7 @@ bool crease_count_uses_simplex(const crease_net *net, const crease_count_options
 {
     if (options->engine != CREASE_ENGINE_AUTO || options->checkpoint)
         return options->engine == CREASE_ENGINE_SIMPLEX;
-    return options->box ? net->dim > AUTO_MAX_BOX_DIM : !crease_space_has_orthants(net);
+    return options->box ? net->dim > AUTO_MAX_BOX_DIM : !crease_split_space_has_orthants(net);
 }
 
 crease_status crease_count(crease_counts *counts, const crease_net *net,

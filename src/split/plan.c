@@ -213,7 +213,7 @@ crease_status crease_plan_init(split_plan *plan, const crease_net *net, const cr
                                bool cells, crease_error *err)
 {
     *plan = (split_plan){.cells = cells, .isa = crease_split_best_isa()};
-    crease_status status = crease_space_init(&plan->space, net, box, err);
+    crease_status status = crease_split_space_init(&plan->space, net, box, err);
     if (status != CREASE_OK)
         return status;
     net = &plan->space.net;
@@ -257,5 +257,5 @@ void crease_plan_clear(split_plan *plan)
     if (plan->integers && plan->integers->maker.net)
         crease_row_maker_clear(&plan->integers->maker);
     flint_free(plan->integers);
-    crease_space_clear(&plan->space);
+    crease_split_space_clear(&plan->space);
 }

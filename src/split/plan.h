@@ -53,7 +53,7 @@ typedef struct {
     double gamma; /* covers the roundings in making a row, and in using it, relative to its norm */
 } split_plan;
 
-/* Fails as crease_space_init does. Clear plan whatever the result; it must not be moved. */
+/* Fails as crease_split_space_init does. Clear plan whatever the result; it must not be moved. */
 crease_status crease_plan_init(split_plan *plan, const crease_net *net, const crease_box *box,
                                bool cells, crease_error *err);
 void crease_plan_clear(split_plan *plan);

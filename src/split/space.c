@@ -96,7 +96,7 @@ static slong rank_at_least(const fmpz_mat_t weights, slong rows)
     return rank;
 }
 
-bool crease_space_has_orthants(const crease_net *net)
+bool crease_split_space_has_orthants(const crease_net *net)
 {
     slong readers = count_readers(net, net->neurons);
     slong in_first = count_readers(net, net->layers ? net->first[1] : 0);
@@ -306,8 +306,8 @@ static crease_status use_huge_cube(split_space *space, crease_error *err)
     return status;
 }
 
-crease_status crease_space_init(split_space *space, const crease_net *net, const crease_box *box,
-                                crease_error *err)
+crease_status crease_split_space_init(split_space *space, const crease_net *net,
+                                      const crease_box *box, crease_error *err)
 {
     *space = (split_space){.input_dim = net->dim, .walls_are_far = !box};
     crease_net_init(&space->net, 0);
@@ -335,7 +335,7 @@ crease_status crease_space_init(split_space *space, const crease_net *net, const
     return CREASE_OK;
 }
 
-void crease_space_clear(split_space *space)
+void crease_split_space_clear(split_space *space)
 {
     crease_net_clear(&space->net);
 }

@@ -33,12 +33,12 @@ typedef struct {
 } split_space;
 
 /* Fails with CREASE_ELIMIT past the limits above. Clear space whatever the result. */
-crease_status crease_space_init(split_space *space, const crease_net *net, const crease_box *box,
-                                crease_error *err);
-void crease_space_clear(split_space *space);
+crease_status crease_split_space_init(split_space *space, const crease_net *net,
+                                      const crease_box *box, crease_error *err);
+void crease_split_space_clear(split_space *space);
 
 /* Whether the first layer sees every direction that any neuron does. If not, a space for all of R^d
  * is a huge cube in which doubles decide nothing. This only advises, and may be wrong. */
-bool crease_space_has_orthants(const crease_net *net);
+bool crease_split_space_has_orthants(const crease_net *net);
 
 #endif
