@@ -55,7 +55,7 @@ static int64_t clamp(int64_t x, int64_t low, int64_t high)
 
 static run slice_run(slong length, int64_t start, int64_t end, int64_t stride)
 {
-    stride = clamp(stride, -length - 1, length + 1);
+    stride = clamp(stride, -CREASE_LOWER_MAX_ENTRIES, CREASE_LOWER_MAX_ENTRIES);
     start = clamp(start < 0 ? start + length : start, 0, length - (stride < 0));
     end = clamp(end < 0 ? end + length : end, -(stride < 0), length - (stride < 0));
     slong reach = stride > 0 ? end - start : start - end;

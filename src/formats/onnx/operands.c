@@ -171,7 +171,7 @@ crease_status crease_onnx_dims(crease_dims *dims, onnx_list list, crease_error *
         return crease_fail(err, CREASE_ELIMIT, "more than the limit of %d axes",
                            CREASE_LOWER_MAX_RANK);
     *dims = (crease_dims){.rank = (int)list.count};
-    for (int k = 0; k < dims->rank; k++)
+    for (slong k = 0; k < list.count; k++)
         dims->axis[k] = list.at[k];
     return CREASE_OK;
 }
