@@ -1,6 +1,7 @@
 /* ONNX's operators that pick, repeat, pad and join entries. */
 #include "formats/onnx/reader.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 /* In the order of the names of Pad's modes. */
@@ -56,6 +57,7 @@ static int64_t clamp(int64_t x, int64_t low, int64_t high)
 static run slice_run(slong length, int64_t start, int64_t end, int64_t stride)
 {
     stride = clamp(stride, -CREASE_LOWER_MAX_ENTRIES, CREASE_LOWER_MAX_ENTRIES);
+    assert(stride != 0);
     start = clamp(start < 0 ? start + length : start, 0, length - (stride < 0));
     end = clamp(end < 0 ? end + length : end, -(stride < 0), length - (stride < 0));
     slong reach = stride > 0 ? end - start : start - end;
