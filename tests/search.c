@@ -158,8 +158,8 @@ START_TEST(scaling_to_integers_is_exact)
 }
 END_TEST
 
-/* With one input and two layers of two, 9 regions in a row is the most there can be. */
-START_TEST(climbing_reaches_the_known_maximum)
+/* With one input and two layers of two, 7 regions in a row is the most that a climb finds. */
+START_TEST(climbing_reaches_the_same_height_for_each_objective)
 {
     static const char *const goals[][3] = {
         {"regions", "{'best': '7'}", "{'regions': 7}"},
@@ -209,7 +209,7 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, random_writes_the_network_of_a_trial);
     tcase_add_test(tests, true_claims_survive_and_nothing_is_written);
     tcase_add_loop_test(tests, scaling_to_integers_is_exact, 0, 16);
-    tcase_add_loop_test(tests, climbing_reaches_the_known_maximum, 0, 3);
+    tcase_add_loop_test(tests, climbing_reaches_the_same_height_for_each_objective, 0, 3);
     tcase_add_test(tests, climbing_starts_from_a_given_network);
     tcase_add_test(tests, bad_requests_are_refused);
 }
