@@ -1,36 +1,20 @@
 #!/bin/sh
-# Usage: bench/diameter.sh CREASE [MODEL [BASELINE...]]
+# The exact diameter on one thread, as a multiple of the CPU time of crease's own count, and of
+# $BASELINE, a command that counts the model whose path is appended to it.
 #
-# Prints the CPU time of the exact diameter as a multiple of the time to count the same network,
-# on one thread each. BASELINE is a command that counts the model named after it; without one,
-# the ratio is to crease's own count only. Needs GNU time and jq.
-set -eu
-crease=$1
-model=${2:-$(dirname "$0")/../data/grid/d4_w16_l4_t0.safetensors}
-shift $(($# < 2 ? $# : 2))
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+#   bench/diameter.sh CREASE [MODEL...]
+. "$(dirname "$0")/common.sh"
+[ $# -gt 0 ] || set -- "$data/grid/d4_w16_l4_t0.safetensors"
 
-# Runs a command and sets $seconds and $megabytes.
-measure() {
-    command time -o "$scratch/time" -f '%U %S %M' "$@" >"$scratch/out"
-    seconds=$(awk '{print $1 + $2}' "$scratch/time")
-    megabytes=$(awk '{print int($3 / 1024)}' "$scratch/time")
-}
-
-compare() {
-    awk -v what="$1" -v graph="$graph_seconds" -v other="$seconds" 'BEGIN {
-        if (other > 0) printf "%.1f times %s (%.2f s)\n", graph / other, what, other
-        else print what " is too quick to time" }'
-}
-
-measure "$crease" graph "$model" --threads 1 --json
-graph_seconds=$seconds
-jq -r '"\(.nodes) nodes, diameter \(.diameter.lower), \(.searches) searches"' "$scratch/out"
-echo "$seconds s, $megabytes MB"
-measure "$crease" count "$model" --threads 1
-compare "crease's count"
-if [ $# -gt 0 ]; then
-    measure "$@" "$model"
-    compare "the baseline's count"
-fi
+printf '%-16s %9s %9s %9s %8s %6s %8s %9s\n' model nodes diameter searches seconds MB /count /baseline
+for model in "$@"; do
+    graph=$(measure "$crease" graph "$model" --threads 1 --json)
+    found="$(field nodes) $(field lower) $(field searches)"
+    count=$(measure "$crease" count "$model" --threads 1)
+    baseline=
+    [ -z "${BASELINE:-}" ] || baseline=$(measure sh -c "$BASELINE \"\$0\"" "$model")
+    name=$(basename "$model")
+    echo "$found $graph $count $baseline" | awk -v name="${name%.*}" '{
+        printf "%-16s %9d %9d %9d %8.2f %6.0f %7.1fx %9s\n", name, $1, $2, $3, $4, $6 / 1000,
+            $4 / $7, $10 == "" ? "-" : sprintf("%.1fx", $4 / $10) }'
+done
