@@ -5,7 +5,8 @@
 #include "network/restrict.h"
 
 const cli_option cli_model_options[] = {
-    {"box", "LO:HI,...", "Work inside an open box; one range serves for every input"},
+    {"box", "LO:HI,...",
+     "Work inside an open box: a range for each input, one for all, or a .vnnlib file"},
     {"with-output", NULL, "Let the outputs' zero sets cut too, as one more layer"},
     {"from-layer", "K", "Make the outputs of hidden layer K the free inputs"},
     {"slice", "POINTS", "Restrict to the affine span of the points in a file, the first as origin"},

@@ -41,8 +41,9 @@ static void radius_of_optimum(fmpz_t radius, const crease_lp *lp)
     slong order = FLINT_MIN(lp->count, lp->dim + 1);
     slong bits = FLINT_MAX(FLINT_ABS(_fmpz_vec_max_bits(lp->rows, lp->count * (lp->dim + 1))),
                            _fmpz_vec_max_bits(lp->weights, lp->count));
-    fmpz_one(radius);
-    fmpz_mul_2exp(radius, radius, (ulong)(order * (bits + (slong)FLINT_BIT_COUNT((ulong)order))));
+    fmpz_set_si(radius, order);
+    fmpz_mul_2exp(radius, radius, (ulong)bits);
+    fmpz_pow_ui(radius, radius, (ulong)order);
 }
 
 /* The inradius is the largest t with row_i(x) >= t |normal_i| for all i. Each norm n_i is replaced
