@@ -42,6 +42,7 @@ typedef struct {
 static void eliminate(echelon *form)
 {
     int size = form->size;
+    assert(size > 0);
     fmpz *row = form->rows + form->rank * size;
     uint64_t open = (UINT64_C(1) << size) - 1;
     for (int r = 0; r < form->rank; r++) {

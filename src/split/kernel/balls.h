@@ -24,10 +24,10 @@ INLINE slong list_live_terms(split_worker *worker, const split_block *block)
         return count;
     }
     for (slong t = 0; t < total; t++) {
-        int sign = signs[terms[t].neuron], negative = sign < 0;
+        int positive = signs[terms[t].neuron] > 0, negative = signs[terms[t].neuron] < 0;
         live[2 * count] = terms[t].place;
         live[2 * count + 1] = (int32_t)((t + negative * total) * LANES);
-        count += (sign > 0) | (negative & terms[t].leaky);
+        count += positive | (negative & terms[t].leaky);
     }
     return count;
 }

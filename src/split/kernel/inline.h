@@ -23,7 +23,7 @@
 #endif
 
 /* A loop over the coordinates, which a constant size turns into straight code on registers. */
-#define EACH_BELOW(k, count) UNROLL for (int k = 0; (k) < (count); (k)++)
+#define EACH_BELOW(k, count) UNROLL for (int(k) = 0; (k) < (count); (k)++)
 
 #define OUT_OF_LINE static __attribute__((noinline))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
