@@ -36,7 +36,7 @@ install_packages() {
 # Takes options for configure. An existing build keeps the ones that it has.
 build() (
     cd "$top"
-    [ -x configure ] || autoreconf --install 2> /dev/null || autoreconf --install
+    [ -x configure ] || autoreconf --install > /dev/null 2>&1 || autoreconf --install
     mkdir -p build
     cd build
     [ -f Makefile ] || ../configure --quiet "$@"
