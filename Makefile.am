@@ -2,7 +2,8 @@
 ACLOCAL_AMFLAGS = -I build-aux/m4
 
 # The error bounds count every rounding, so the compiler may not fuse or reorder them.
-AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -fno-math-errno $(WARNING_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -fno-math-errno -fno-semantic-interposition \
+	$(WARNING_CFLAGS)
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -Isrc \
 	$(GMP_CFLAGS) $(MPFR_CFLAGS) $(JANSSON_CFLAGS) $(NETTLE_CFLAGS) $(PROTOBUF_C_CFLAGS) \
 	$(LIBZIP_CFLAGS) $(HDF5_CFLAGS) $(CAIRO_CFLAGS) $(MPI_CFLAGS) $(CHECK_CFLAGS) \
@@ -13,14 +14,18 @@ DEPENDENCY_LIBS = -lflint $(MPFR_LIBS) $(GMP_LIBS) $(JANSSON_LIBS) $(NETTLE_LIBS
 lib_LTLIBRARIES = src/libcrease.la
 src_libcrease_la_SOURCES =
 nodist_src_libcrease_la_SOURCES =
-src_libcrease_la_LIBADD = $(DEPENDENCY_LIBS)
+src_libcrease_la_LIBADD = $(KERNELS) $(DEPENDENCY_LIBS)
 src_libcrease_la_LDFLAGS = -version-info 0:0:0
 pkginclude_HEADERS =
 pkgconfig_DATA = src/crease.pc
 
 bin_PROGRAMS = src/crease
 src_crease_SOURCES = src/cli/main.c
-src_crease_LDADD = src/cli/libcli.la src/libcrease.la $(DEPENDENCY_LIBS)
+src_crease_LDADD = $(PROGRAM_PARTS) $(DEPENDENCY_LIBS)
+src_crease_DEPENDENCIES = $(PROGRAM_PARTS)
+# The programs use more than the public API, so they hold the library's objects themselves. They then
+# also run from the build tree without a wrapper script.
+PROGRAM_PARTS = src/cli/libcli.la $(src_libcrease_la_OBJECTS) $(KERNELS)
 COMMANDS =
 
 # Every test program links with LDADD.
@@ -33,7 +38,8 @@ EXTRA_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
 man_MANS =
-EXTRA_DIST = LICENSE crease.sh bench data docs tests/fixtures
+EXTRA_DIST = LICENSE crease.sh data docs tests/fixtures bench/certificate.sh bench/common.sh \
+	bench/count.sh bench/diameter.sh bench/redund.sh bench/run.sh bench/scale.sh bench/search.sh
 
 include src/base/local.mk
 include src/engine/local.mk

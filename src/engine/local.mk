@@ -18,8 +18,8 @@ CLEANFILES += bench/subtrees
 
 # The same kernel again, for the instruction sets that are chosen at run time.
 if HAVE_X86_KERNELS
-noinst_LTLIBRARIES += src/split/libavx2.la src/split/libavx512.la
-src_libcrease_la_LIBADD += src/split/libavx2.la src/split/libavx512.la
+KERNELS = src/split/libavx2.la src/split/libavx512.la
+noinst_LTLIBRARIES += $(KERNELS)
 src_split_libavx2_la_SOURCES = src/split/kernel/avx2.c src/split/kernel/lanes_avx2.h
 src_split_libavx2_la_CFLAGS = $(AM_CFLAGS) -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
 src_split_libavx512_la_SOURCES = src/split/kernel/avx512.c src/split/kernel/lanes_avx512.h

@@ -4,6 +4,7 @@ bin_PROGRAMS += src/crease-mpi
 src_crease_mpi_SOURCES = src/mpi/board.c src/mpi/board.h src/mpi/coordinator.c src/mpi/main.c \
 	src/mpi/messages.c src/mpi/rank.c src/mpi/ranks.h
 src_crease_mpi_LDADD = $(src_crease_LDADD) $(MPI_LIBS)
+src_crease_mpi_DEPENDENCIES = $(PROGRAM_PARTS)
 man_MANS += src/crease-mpi.1
 check_PROGRAMS += tests/mpi
 endif
