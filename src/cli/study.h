@@ -8,7 +8,7 @@
 /* The options that cli_study_init reads, for a command's list. */
 /* clang-format off */
 #define CLI_STUDY_OPTIONS                                                                          \
-    {"searches", "N", "Breadth-first searches for each diameter (default: 2^29 / regions)"},       \
+    {"searches", "N", "Breadth-first searches for each diameter (default: by its size)"},          \
     {"time-limit", "S", "Search for each diameter for S seconds at most"},                        \
     {"cache", "DIR", "Remember finished networks in DIR (default: ~/.cache/crease)"},              \
     {"no-cache", NULL, "Neither use nor store remembered results"}

@@ -79,7 +79,8 @@ static crease_status find_diameter(crease_measurement *measurement, const crease
                                    const crease_measure_options *options, json_t *key,
                                    crease_error *err)
 {
-    slong usual = FLINT_MAX(CREASE_SEARCH_WORK / graph->nodes, CREASE_LEAST_SEARCHES);
+    slong usual =
+        graph->nodes > CREASE_LARGE_GRAPH ? CREASE_FEW_SEARCHES : CREASE_SEARCH_WORK / graph->nodes;
     bool limited = options->searches > 0 || options->time_limit > 0;
     crease_diameter_options limits = {.max_searches = limited ? options->searches : usual,
                                       .time_limit = options->time_limit,

@@ -6,10 +6,12 @@
 
 #include "report/cache.h"
 
-/* Unless told otherwise, a diameter gets this many searches divided by the regions, and at least
- * CREASE_LEAST_SEARCHES. */
+/* Unless told otherwise, a diameter gets CREASE_SEARCH_WORK / regions searches. A large graph gets
+ * only the few that come before nodes are closed pair by pair, which there can take many minutes.
+ */
 #define CREASE_SEARCH_WORK (INT64_C(1) << 29)
-#define CREASE_LEAST_SEARCHES 64
+#define CREASE_LARGE_GRAPH (1 << 21)
+#define CREASE_FEW_SEARCHES 14
 
 typedef struct {
     char *name;
