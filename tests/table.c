@@ -279,6 +279,14 @@ START_TEST(bad_usage_is_refused)
 }
 END_TEST
 
+START_TEST(the_kept_study_matches_a_fresh_run)
+{
+    assert_prints("crease table --no-cache data/grid/d2_*.safetensors --format csv > fresh && "
+                  "grep -c -F -x -f fresh data/paper/table.csv",
+                  0, "13\n");
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     tcase_add_test(tests, rows_match_the_grid);
@@ -297,4 +305,5 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, a_wrong_certificate_is_replaced, 0, 3);
     tcase_add_test(tests, a_false_count_is_not_certified);
     tcase_add_test(tests, bad_usage_is_refused);
+    tcase_add_test(tests, the_kept_study_matches_a_fresh_run);
 }

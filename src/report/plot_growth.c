@@ -125,13 +125,17 @@ static void draw_curves(crease_figure *figure, crease_legend *legend, const crea
 {
     const crease_growth_point *points = growth->points;
     bool one_dim = points->first->dim == points[growth->count - 1].first->dim;
+    bool shared_colours = false;
+    for (slong i = 1; i < growth->count; i++)
+        shared_colours |= !one_dim && points[i - 1].first->dim == points[i].first->dim &&
+                          !crease_same_series(points + i - 1, points + i);
     slong colour = -1, symbol = 0;
     for (slong start = 0, end = 1; start < growth->count; start = end++) {
         while (end < growth->count && crease_same_series(points + start, points + end))
             end++;
         bool new_dim = start == 0 || points[start - 1].first->dim != points[start].first->dim;
         colour += one_dim || new_dim;
-        symbol = new_dim ? 0 : symbol + 1;
+        symbol = !shared_colours ? colour : new_dim ? 0 : symbol + 1;
         crease_colour ink = crease_category_colour(colour);
         crease_key key = {.line = {.stroke = ink, .width = 1},
                           .symbol_style = {ink, CREASE_WHITE, 0.3, .role = "mean"},
