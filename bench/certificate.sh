@@ -3,22 +3,11 @@
 # checker's memory on a small and a large certificate. crease-check must lie beside crease.
 #
 #   bench/certificate.sh CREASE [MODEL]
-set -eu
-
-here=$(dirname "$0")
-crease=$1
+. "$(dirname "$0")/common.sh"
 check=$(dirname "$crease")/crease-check
-model=${2:-$here/../data/grid/d4_w16_l2_t0.safetensors}
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+model=${1:-$data/grid/d4_w16_l2_t0.safetensors}
 
-# Runs a command, and prints its CPU seconds and its peak memory in KB.
-measure() {
-    /usr/bin/time -f '%U %S %M' -o "$scratch/time" "$@" >"$scratch/output"
-    awk '{ print $1 + $2, $3 }' "$scratch/time"
-}
-
-small=$(measure "$check" "$here/../data/certificates/counter-monotone-deep-after.cert")
+small=$(measure "$check" "$data/certificates/counter-monotone-deep-after.cert")
 writing=$(measure "$crease" certify "$model" --threads 1 -o "$scratch/cert")
 checking=$(measure "$check" "$scratch/cert")
 regions=$(sed -n 's/^regions: //p' "$scratch/output")
@@ -29,6 +18,6 @@ echo "$regions $bytes $redund $writing $checking $small" | awk -v name="$(basena
     printf "certificate of %s: %d regions, %.0f bytes a region\n", name, $1, $2 / $1
     printf "  redund        %7.0f us a region\n", 1e6 * $3
     printf "  certify       %7.0f us a region, %.1f times as fast as redund\n", 1e6 * $4 / $1, $3 * $1 / $4
-    printf "  crease-check  %7.0f us a region, %.1f times as fast as redund\n", 1e6 * $6 / $1, $3 * $1 / $6
-    printf "  crease-check peaks at %d KB here, and at %d KB on 13 regions\n", $7, $9
+    printf "  crease-check  %7.0f us a region, %.1f times as fast as redund\n", 1e6 * $7 / $1, $3 * $1 / $7
+    printf "  crease-check peaks at %d KB here, and at %d KB on 13 regions\n", $9, $12
 }'

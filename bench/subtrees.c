@@ -34,8 +34,11 @@ static void report(const split_plan *plan, slong depth)
     worker->poll = cut_here;
     worker->credit = -1;
     crease_worker_walk(worker, NULL, 0);
-    uint64_t load[RANKS] = {crease_worker_flush(worker)}, total = load[0], largest = 0;
-    uint64_t busiest = load[0];
+    /* A region that is finished above the cut is a subtree of one, and these spread evenly. */
+    uint64_t above = crease_worker_flush(worker), total = above, largest = 0, busiest = 0;
+    uint64_t load[RANKS];
+    for (int rank = 0; rank < RANKS; rank++)
+        load[rank] = (above + (uint64_t)rank) / RANKS;
     for (slong t = 0; t < self.subtrees.count; t++) {
         worker->credit = WORD_MAX;
         crease_worker_walk(worker, self.subtrees.tasks[t].turns, self.subtrees.tasks[t].length);
@@ -47,8 +50,8 @@ static void report(const split_plan *plan, slong depth)
         largest = FLINT_MAX(largest, size);
         busiest = FLINT_MAX(busiest, *idlest);
     }
-    printf("%6ld %9ld %12.0f %10.0f %9.1f%%\n", depth, self.subtrees.count, (double)total,
-           (double)largest, 100 * (double)total / RANKS / (double)busiest);
+    printf("%6ld %9ld %12.0f %10.0f %9.1f%%\n", depth, self.subtrees.count + (slong)above,
+           (double)total, (double)largest, 100 * (double)total / RANKS / (double)busiest);
     crease_worker_clear(worker);
     crease_frontier_clear(&self.subtrees);
 }

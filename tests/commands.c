@@ -134,6 +134,14 @@ START_TEST(every_command_has_help_and_a_place_in_the_man_page)
 }
 END_TEST
 
+START_TEST(a_script_may_pass_threads_to_any_command)
+{
+    json_t *report = test_run_json(0, "crease info " TRIANGLE " --threads 3 --json");
+    test_assert_fields(report, "{'hidden': [3]}");
+    json_decref(report);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     tcase_add_test(tests, the_stored_sample_keeps_its_meaning);
@@ -141,6 +149,7 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, a_bad_file_gets_one_message, 0, TEST_COUNT(bad_files));
     tcase_add_loop_test(tests, bad_usage_is_named, 0, TEST_COUNT(bad_usage));
     tcase_add_loop_test(tests, a_request_may_be_spelt_in_many_ways, 0, TEST_COUNT(same_request));
+    tcase_add_test(tests, a_script_may_pass_threads_to_any_command);
     tcase_add_test(tests, a_failure_leaves_the_old_file);
     tcase_add_test(tests, every_command_has_help_and_a_place_in_the_man_page);
 }

@@ -8,7 +8,8 @@
 #include "base/memory.h"
 
 static const cli_option thread_options[] = {
-    {"threads", "N", "Use N threads; the result is the same for every N (default: all cores)"},
+    {"threads", "N",
+     "Use up to N threads; the result is the same for every N (default: all cores)"},
     {0}};
 static const cli_option json_options[] = {{"json", NULL, "Print one JSON object"}, {0}};
 static const cli_option report_options[] = {
@@ -20,7 +21,7 @@ const cli_option *cli_option_at(const cli_command *command, int index)
     const cli_option *groups[] = {command->options,
                                   common & (CLI_JSON | CLI_REPORT) ? json_options : NULL,
                                   common & CLI_REPORT ? report_options : NULL,
-                                  common & CLI_THREADS ? thread_options : NULL,
+                                  thread_options,
                                   common & CLI_MODEL ? cli_model_options : NULL,
                                   common & CLI_MODEL ? cli_read_options : NULL};
     for (size_t g = 0; g < sizeof groups / sizeof groups[0]; g++)

@@ -116,5 +116,5 @@ const cli_command cli_command_certify = {
                    "crease-check verifies it without trusting crease. Unless the certificate goes "
                    "to standard output, the report of count is printed too.",
     .options = options,
-    .common = CLI_MODEL | CLI_JSON | CLI_THREADS,
+    .common = CLI_MODEL | CLI_JSON | CLI_STOPPABLE,
     .run = run};

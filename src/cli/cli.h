@@ -16,12 +16,12 @@ typedef struct {
     const char *name, *value, *help;
 } cli_option;
 
-/* The groups of common options that a command takes. */
+/* What a command takes beside its own options and --threads. */
 enum {
-    CLI_MODEL = 1,   /* all that cli_model_load reads */
-    CLI_THREADS = 2, /* --threads; Ctrl-C then sets run.stop instead of ending the program */
-    CLI_JSON = 4,    /* --json */
-    CLI_REPORT = 8   /* --json, and -o FILE, to which `out` then leads */
+    CLI_MODEL = 1,     /* all that cli_model_load reads */
+    CLI_STOPPABLE = 2, /* Ctrl-C sets run.stop instead of ending the program */
+    CLI_JSON = 4,      /* --json */
+    CLI_REPORT = 8     /* --json, and -o FILE, to which `out` then leads */
 };
 
 typedef struct cli_command cli_command;

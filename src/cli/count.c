@@ -63,5 +63,5 @@ const cli_command cli_command_count = {
                    "whether the network is generic. Ctrl-C prints the counts so far, marked "
                    "incomplete.",
     .options = options,
-    .common = CLI_MODEL | CLI_REPORT | CLI_THREADS,
+    .common = CLI_MODEL | CLI_REPORT | CLI_STOPPABLE,
     .run = run};

@@ -78,5 +78,5 @@ const cli_command cli_command_distance = {
                    "Hamming distance between the two sign sequences, which can be smaller or "
                    "larger. At the limit it gives a lower bound, with status 3.",
     .options = options,
-    .common = CLI_MODEL | CLI_REPORT | CLI_THREADS,
+    .common = CLI_MODEL | CLI_REPORT | CLI_STOPPABLE,
     .run = run};

@@ -69,10 +69,10 @@ static int run_command(const cli_command *command, int count, char **words)
 {
     cli_args args = {.command = command, .out = stdout};
     int status = cli_parse(&args, count, words);
-    if (status == CLI_DONE && command->common & CLI_THREADS) {
+    if (status == CLI_DONE)
         status = read_threads(&args);
+    if (command->common & CLI_STOPPABLE)
         cli_watch(&args.run);
-    }
     if (status == CLI_DONE)
         status = run_with_report(&args);
     cli_erase_progress();

@@ -143,5 +143,5 @@ const cli_command cli_command_graph = {
                    "regions share. The diameter is exact, unless a limit or Ctrl-C ends the work: "
                    "then proved lower and upper bounds are given, and the status is 3.",
     .options = options,
-    .common = CLI_MODEL | CLI_JSON | CLI_THREADS,
+    .common = CLI_MODEL | CLI_JSON | CLI_STOPPABLE,
     .run = run};

@@ -74,11 +74,15 @@ static void print_roff(const char *requests, const char *text)
     putchar('\n');
 }
 
-/* The options of command, up to `end`. */
-static void print_roff_options(const cli_option *end, const cli_command *command)
+/* The options of command, from `first` up to `end`. */
+static void print_roff_options(const cli_option *first, const cli_option *end,
+                               const cli_command *command)
 {
+    int start = 0;
+    while (cli_option_at(command, start) != first)
+        start++;
     const cli_option *option = NULL;
-    for (int i = 0; (option = cli_option_at(command, i)) != NULL && option != end; i++) {
+    for (int i = start; (option = cli_option_at(command, i)) != NULL && option != end; i++) {
         char synopsis[128];
         option_synopsis(synopsis, option);
         print_roff(".TP\n.B\n", synopsis);
@@ -99,10 +103,10 @@ void cli_help_man_page(const char *program, const cli_command *const *commands)
         print_roff("", (*commands)->description);
         if ((*commands)->common & CLI_MODEL)
             printf("It takes the model options below.\n");
-        print_roff_options(cli_model_options, *commands);
+        print_roff_options(cli_option_at(*commands, 0), cli_model_options, *commands);
     }
     printf(".SH MODEL OPTIONS\n");
-    print_roff_options(NULL, &(cli_command){.common = CLI_MODEL});
+    print_roff_options(cli_model_options, NULL, &(cli_command){.common = CLI_MODEL});
     print_roff(".SH EXIT STATUS\n", statuses);
     printf(".SH SEE ALSO\n.BR crease\\-check (1),\nand the manual that is installed as Markdown "
            "under doc/crease.\n");

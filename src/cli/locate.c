@@ -153,5 +153,5 @@ const cli_command cli_command_locate = {
         "distinct regions that hold points, for all points and for each label.\n\n"
         "With -o FILE.csv it writes a row for each point there, and still prints the summary.",
     .options = options,
-    .common = CLI_MODEL | CLI_REPORT | CLI_THREADS,
+    .common = CLI_MODEL | CLI_REPORT | CLI_STOPPABLE,
     .run = run};

@@ -175,5 +175,5 @@ const cli_command cli_command_plot = {
         "capacity: the most regions that one hidden layer can have, against its units and against "
         "its parameters.",
     .options = options,
-    .common = CLI_MODEL | CLI_JSON | CLI_THREADS,
+    .common = CLI_MODEL | CLI_JSON | CLI_STOPPABLE,
     .run = run};

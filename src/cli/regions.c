@@ -251,5 +251,5 @@ const cli_command cli_command_regions = {
         "halfspaces, vertices, rays, lines, map, norm, volume, inradius and points; or ask for "
         "all.",
     .options = options,
-    .common = CLI_MODEL | CLI_JSON | CLI_THREADS,
+    .common = CLI_MODEL | CLI_JSON | CLI_STOPPABLE,
     .run = run};

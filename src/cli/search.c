@@ -230,5 +230,5 @@ const cli_command cli_command_search = {
                    "assumptions that held before shrinking still hold after it. With --maximise, "
                    "changes the weights step by step and writes the best network met.",
     .options = options,
-    .common = CLI_JSON | CLI_THREADS,
+    .common = CLI_JSON | CLI_STOPPABLE,
     .run = run};

@@ -156,5 +156,5 @@ const cli_command cli_command_table = {
         "Finished networks are remembered, so a second run repeats no work. A file that cannot be "
         "read is reported and left out: the table is still written, and the status is 2.",
     .options = options,
-    .common = CLI_MODEL | CLI_JSON | CLI_THREADS,
+    .common = CLI_MODEL | CLI_JSON | CLI_STOPPABLE,
     .run = run};

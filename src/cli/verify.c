@@ -191,5 +191,5 @@ const cli_command cli_command_verify = {
         "A check that is over budget is reported as undecided, which gives status 3 if it was "
         "required.",
     .options = options,
-    .common = CLI_MODEL | CLI_REPORT | CLI_THREADS,
+    .common = CLI_MODEL | CLI_REPORT | CLI_STOPPABLE,
     .run = run};
