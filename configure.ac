@@ -51,6 +51,6 @@ WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes"
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 
-AC_CONFIG_FILES([Makefile src/crease.pc])
+AC_CONFIG_FILES([Makefile src/crease.pc tests/support/trees.h])
 AC_OUTPUT
 AC_MSG_NOTICE([Keras files: $have_hdf5; PDF and PNG: $have_cairo; crease-mpi: $have_mpi; tests: $have_check])

@@ -35,7 +35,7 @@ proofs/crease-check-coq: proofs/out/Theorems.vo proofs/Extract.v proofs/driver.m
 check-proofs: all proofs/out/axioms.txt proofs/crease-check-coq tests/certify$(EXEEXT) \
 		tests/checker$(EXEEXT)
 	$(SHELL) $(srcdir)/proofs/check-axioms.sh proofs/out/axioms.txt
-	$(AM_TESTS_ENVIRONMENT) export CREASE_CHECK_COQ='$(abs_builddir)/proofs/crease-check-coq'; \
+	export CREASE_CHECK_COQ='$(abs_builddir)/proofs/crease-check-coq'; \
 		tests/certify && tests/checker
 
 CLEANFILES += proofs/crease-check-coq proofs/out/*

@@ -95,6 +95,16 @@ START_TEST(the_readme_lists_every_page)
 }
 END_TEST
 
+START_TEST(the_checker_builds_alone_as_the_manual_says)
+{
+    const test_result *result =
+        test_run("ln -s \"$CREASE_SOURCE/src\" src &&\n"
+                 "grep '^cc .*src/checker' \"$CREASE_SOURCE/docs/certificates.md\" | sh &&\n"
+                 "./crease-check data/certificates/counter-monotone-deep-after.cert");
+    ck_assert_msg(result->status == 0, "%s", result->err);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     char *pattern = crease_format("%s/{README.md,docs/*.md}", getenv("CREASE_SOURCE"));
@@ -102,5 +112,6 @@ void test_suite(TCase *tests)
         abort();
     flint_free(pattern);
     tcase_add_loop_test(tests, the_page_shows_what_happens, 0, (int)pages.gl_pathc);
+    tcase_add_test(tests, the_checker_builds_alone_as_the_manual_says);
     tcase_add_test(tests, the_readme_lists_every_page);
 }

@@ -87,6 +87,25 @@ START_TEST(engines_agree_on_degenerate_networks)
 }
 END_TEST
 
+/* Several batches to a layer, and sets of neurons that take several words. */
+START_TEST(engines_agree_on_wide_degenerate_networks)
+{
+    static const slong limits[][2] = {{1, 300}, {2, 90}, {3, 24}, {5, 11}};
+    crease_rng rng = crease_rng_seeded(3000 + (uint64_t)_i);
+    crease_net net;
+    crease_box box;
+    crease_counts want;
+    test_net_degenerate(&net, &rng, limits[_i % 4][0], limits[_i % 4][1]);
+    test_box_small(&box, &rng, net.dim);
+    const crease_box *domain = _i % 3 ? NULL : &box;
+    count_with(&want, &net, domain, CREASE_ENGINE_SIMPLEX, true);
+    assert_counts(&want, &net, domain, CREASE_ENGINE_SPLIT);
+    crease_counts_clear(&want);
+    crease_box_clear(&box);
+    crease_net_clear(&net);
+}
+END_TEST
+
 /* Sums a hash of everything that a visitor is told, so that the order does not matter. */
 typedef struct {
     slong neurons;
@@ -314,6 +333,7 @@ void test_suite(TCase *tests)
 {
     tcase_add_loop_test(tests, known_counts_agree, 0, TEST_COUNT(known));
     tcase_add_loop_test(tests, engines_agree_on_degenerate_networks, 0, test_seeds(24));
+    tcase_add_loop_test(tests, engines_agree_on_wide_degenerate_networks, 0, test_seeds(16));
     tcase_add_loop_test(tests, engines_show_visitors_the_same_regions, 0, test_seeds(8));
     tcase_add_loop_test(tests, disguises_leave_the_counts_alone, 0, test_seeds(12));
     tcase_add_test(tests, a_region_may_have_hundreds_of_facets);

@@ -102,7 +102,7 @@ void cli_help_man_page(const char *program, const cli_command *const *commands)
         printf(".SS \"%s %s\"\n", (*commands)->name, (*commands)->operands);
         print_roff("", (*commands)->description);
         if ((*commands)->common & CLI_MODEL)
-            printf("It takes the model options below.\n");
+            printf(".br\nIt takes the model options below.\n");
         print_roff_options(cli_option_at(*commands, 0), cli_model_options, *commands);
     }
     printf(".SH MODEL OPTIONS\n");

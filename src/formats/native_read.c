@@ -118,6 +118,9 @@ static crease_status read_layer(crease_net *net, json_t *layer, bool last, creas
     slong rows = (slong)json_array_size(weight);
     if (!json_is_array(weight) || (rows == 0 && !last))
         return crease_fail(err, CREASE_EINPUT, "\"weight\" must be a list of rows");
+    if (rows > CREASE_MAX_NEURONS)
+        return crease_fail(err, CREASE_ELIMIT, "more than the limit of %d rows",
+                           CREASE_MAX_NEURONS);
 
     crease_form *forms = crease_forms_new(rows);
     fmpq *bias = crease_rationals_new(rows), *slope = crease_rationals_new(rows);

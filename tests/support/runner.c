@@ -7,10 +7,11 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "support/trees.h"
 
-static void link_source(const char *source, const char *folder, const char *name)
+static void link_source(const char *folder, const char *name)
 {
-    char *target = crease_format("%s/%s", source, folder);
+    char *target = crease_format("%s/%s", CREASE_SOURCE, folder);
     ck_assert_int_eq(symlink(target, name), 0);
     flint_free(target);
 }
@@ -23,8 +24,8 @@ static void enter_scratch_folder(void)
     setenv("XDG_CACHE_HOME", own, 1);
     free(cache);
     flint_free(own);
-    link_source(getenv("CREASE_SOURCE"), "data", "data");
-    link_source(getenv("CREASE_SOURCE"), "tests/fixtures", "fixtures");
+    link_source("data", "data");
+    link_source("tests/fixtures", "fixtures");
 }
 
 int test_seeds(int usual)
@@ -39,15 +40,10 @@ static int remove_entry(const char *path, const struct stat *about, int kind, st
     return remove(path);
 }
 
-/* Outside `make check`, the program is taken to be SOURCE/BUILD/tests/NAME. */
-static void find_trees(const char *program)
+static void export_trees(void)
 {
-    char *path = realpath(program, NULL);
-    char *build = dirname(dirname(path));
-    setenv("CREASE_BUILD", build, 0);
-    setenv("CREASE_SOURCE", dirname(build), 0);
-    free(path);
-    char *search = crease_format("%s/src:%s", getenv("CREASE_BUILD"), getenv("PATH"));
+    setenv("CREASE_SOURCE", CREASE_SOURCE, 1);
+    char *search = crease_format("%s/src:%s", CREASE_BUILD, getenv("PATH"));
     setenv("PATH", search, 1);
     flint_free(search);
 }
@@ -55,7 +51,7 @@ static void find_trees(const char *program)
 int main(int argc, char **argv)
 {
     (void)argc;
-    find_trees(argv[0]);
+    export_trees();
     char scratch[] = "/tmp/crease-test-XXXXXX";
     if (!mkdtemp(scratch) || chdir(scratch) != 0)
         return EXIT_FAILURE;

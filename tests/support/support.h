@@ -10,7 +10,8 @@
 #include "base/rng.h"
 
 /* Adds the program's tests. Each runs in its own process, in a scratch folder in which `data`
- * and `fixtures` lead to data/ and tests/fixtures/, with the built programs first on PATH. */
+ * and `fixtures` lead to data/ and tests/fixtures/, with the built programs first on PATH and
+ * the source tree in $CREASE_SOURCE. */
 void test_suite(TCase *tests);
 
 /* The number of seeds for a property test: `usual`, times CREASE_TEST_EFFORT if that is set. */
