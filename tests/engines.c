@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "base/memory.h"
 
@@ -297,6 +298,21 @@ START_TEST(a_region_may_have_hundreds_of_facets)
 }
 END_TEST
 
+START_TEST(copies_of_a_neuron_cost_no_more_than_their_number)
+{
+    json_t *report = test_run_json(
+        0,
+        "{ printf '{\"layers\": [{\"weight\": [[1]'; yes ', [2]' | head -n 50000;\n"
+        "  printf ']}, {\"weight\": [[1'; yes ', 1' | head -n 50000; echo ']]}]}'; } > net.json\n"
+        "crease count net.json --cells --json");
+    test_assert_fields(report, "{'cells': [1, 2], 'generic': false}");
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    ck_assert_int_lt(usage.ru_maxrss, 1000000); /* KB */
+    json_decref(report);
+}
+END_TEST
+
 START_TEST(engines_agree_in_high_dimension)
 {
     static const slong shapes[][5] = {{8, 8, 2, 1, 0}, {9, 9, 1, 1, 0}, {20, 4, 4, 1, 0}};
@@ -337,6 +353,7 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, engines_show_visitors_the_same_regions, 0, test_seeds(8));
     tcase_add_loop_test(tests, disguises_leave_the_counts_alone, 0, test_seeds(12));
     tcase_add_test(tests, a_region_may_have_hundreds_of_facets);
+    tcase_add_test(tests, copies_of_a_neuron_cost_no_more_than_their_number);
     tcase_add_loop_test(tests, engines_agree_in_high_dimension, 0, 3);
     tcase_add_test(tests, a_box_of_784_inputs_is_not_taken_by_its_corners);
 }

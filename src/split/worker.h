@@ -33,6 +33,7 @@ typedef struct {
     double floor[LANES]; /* covers the roundings of one interpolation */
     split_list lanes, rest;
     slong layer;
+    slong sifted_at;     /* the depth of the cone that `rest` was sifted for, or -1 */
     unsigned zero_lanes; /* those that were found to vanish at a vertex that they did not make */
     bool final;          /* nothing follows, so new vertices need no coordinates */
 } split_batch;

@@ -108,6 +108,7 @@ static void open_batch(split_worker *worker, const split_cone *cone, const split
     split_batch batch;
     batch.rest = before->rest;
     batch.layer = before->layer;
+    batch.sifted_at = before->sifted_at;
     split_cone tagged;
     if (sift(&tagged, worker, &batch, cone)) {
         descend(worker, &batch, &tagged, first_lanes(batch.lanes.count));
@@ -128,6 +129,7 @@ static void enter_root(split_worker *worker, const split_cone *cone)
     if (net->layers > 0)
         start = (split_batch){.rest = {worker->rows + plan->lead * plan->stride, plan->neuron_at,
                                        net->first[1] - plan->space.basis_count}};
+    start.sifted_at = -1;
     open_batch(worker, cone, &start);
 }
 

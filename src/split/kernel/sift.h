@@ -156,11 +156,13 @@ INLINE bool sift_sized(split_cone *tagged, split_worker *worker, split_batch *ba
                 return false;
             slong layer = ++batch->layer, block = plan->first_block[layer];
             make_layer(worker, layer, size);
+            batch->sifted_at = -1;
             list = (split_list){worker->rows + (plan->lead + block) * stride,
                                 plan->neuron_at + block * LANES,
                                 plan->space.net.first[layer + 1] - plan->space.net.first[layer]};
         }
-        if (list.count > LANES)
+        /* Sifting again for the same cone would drop nothing, at a cost quadratic in the width. */
+        if (list.count > LANES && batch->sifted_at != worker->depth)
             list = drop_misses(worker, &list, &at, cone->count,
                                batch->layer < last || worker->visit, size);
     } while (list.count == 0);
@@ -169,6 +171,7 @@ INLINE bool sift_sized(split_cone *tagged, split_worker *worker, split_batch *ba
     batch->lanes = (split_list){list.rows, list.neurons, taken};
     batch->rest = (split_list){list.rows + stride, list.neurons + taken, list.count - taken};
     batch->final = batch->layer == last && list.count == taken && !worker->visit;
+    batch->sifted_at = worker->depth;
     batch->zero_lanes = 0;
     probe_vertices(tagged, worker, batch, cone, &at, size);
     return true;
