@@ -100,6 +100,8 @@ static const struct {
     {"0.weight:3x2 1.weight:3 1.bias:3 3.weight:1x3", "refused", "layer norm", false, {0}},
     /* What does not fit. */
     {"0.weight:3x2 2.weight:1x3 mean:2", "refused", "mean is not the weight", false, {0}},
+    {"0.weight:3x2 2.weight:1x3 :2", "refused", "(unnamed) is not the weight", false, {0}},
+    {"0.weight:3x2 2.weight:1x3 num_batches_tracked:1", "refused", "(unnamed)", false, {0}},
     {"0.weight:3x1x2x2 3.weight:1x3", "refused", "convolution", false, {0}},
     {"weight_ih_l0:3x2 weight_hh_l0:3x3", "refused", "ONNX", false, {0}},
     {"0.weight_orig:3x2 0.weight_u:3", "refused", "_mask", false, {0}},

@@ -186,7 +186,8 @@ static void name_layer(crease_layer *layer)
     bool by_key =
         !tensor || (layer->key[0] && crease_name_after(tensor, layer->key) &&
                     (layer->custom != CREASE_LAYOUT_UNKNOWN || !layer->parts[CREASE_WEIGHT].array));
-    layer->name = crease_format("%s", by_key ? layer->key : tensor);
+    const char *name = by_key ? layer->key : tensor;
+    layer->name = crease_format("%s", *name ? name : "(unnamed)"); /* "" stands for no layer */
 
     size_t stem = crease_name_stem(layer->key), digits = strlen(layer->key + stem);
     if (layer->custom == CREASE_LAYOUT_OUT_IN && digits > 0 && digits < 10 &&
