@@ -42,15 +42,20 @@ EXTRA_DIST = LICENSE crease.sh data docs tests/fixtures bench/certificate.sh ben
 	bench/count.sh bench/diameter.sh bench/redund.sh bench/run.sh bench/scale.sh bench/search.sh
 
 include src/base/local.mk
-include src/engine/local.mk
-include src/cli/local.mk
-include src/mpi/local.mk
+include src/exact/local.mk
+include src/network/local.mk
 include src/formats/local.mk
 include src/formats/onnx/local.mk
-include src/claims/local.mk
-include src/certify/local.mk
-include src/simplex/local.mk
+include src/engine/local.mk
+include src/engine/simplex/local.mk
+include src/cli/local.mk
+include src/analysis/regions/local.mk
+include src/analysis/locate/local.mk
+include src/analysis/graph/local.mk
+include src/analysis/claims/local.mk
+include src/analysis/certify/local.mk
 include src/report/local.mk
+include src/mpi/local.mk
 include tests/local.mk
 
 install-data-local:

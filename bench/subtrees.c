@@ -5,8 +5,8 @@
 
 #include <crease/read.h>
 
-#include "split/frontier.h"
-#include "split/worker.h"
+#include "engine/split/frontier.h"
+#include "engine/split/worker.h"
 
 enum { RANKS = 1000 };
 

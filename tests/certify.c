@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/certify/evidence.h"
+#include "analysis/certify/pieces.h"
 #include "base/memory.h"
 #include "base/threads.h"
-#include "certify/evidence.h"
-#include "certify/header.h"
-#include "certify/pieces.h"
+#include "formats/certificate.h"
 #include "support/checking.h"
 
 #define SMALL "data/cases/counter-monotone-deep-after.json"

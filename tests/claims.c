@@ -5,10 +5,10 @@
 
 #include <flint/fmpq_mat.h>
 
+#include "analysis/claims/edit.h"
+#include "analysis/claims/evidence.h"
+#include "analysis/claims/faces.h"
 #include "base/memory.h"
-#include "claims/edit.h"
-#include "claims/evidence.h"
-#include "claims/faces.h"
 
 /* Each network, with everything that fails on it. */
 static const char *const standings[][2] = {

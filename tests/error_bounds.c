@@ -7,10 +7,10 @@
 #include <flint/fmpz_vec.h>
 
 #include "base/memory.h"
-#include "split/frontier.h"
-#include "split/kernel/lanes_portable.h"
+#include "engine/split/frontier.h"
+#include "engine/split/kernel/lanes_portable.h"
 
-#include "split/kernel/solve.h"
+#include "engine/split/kernel/solve.h"
 
 static bool ball_holds(double centre, double radius, const fmpq *value)
 {

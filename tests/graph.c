@@ -3,9 +3,9 @@
 
 #include <string.h>
 
+#include "analysis/graph/landmarks.h"
 #include "base/memory.h"
-#include "graph/landmarks.h"
-#include "simplex/probe.h"
+#include "engine/simplex/probe.h"
 
 static void build(crease_graph *graph, const crease_net *net, const crease_box *box, int threads)
 {

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "engine/counts.h"
-#include "split/frontier.h"
+#include "engine/split/frontier.h"
 
 #define SMALL "data/grid/d4_w16_l2_t0.safetensors"
 #define LARGE "data/grid/d5_w16_l2_t0.safetensors"

@@ -4,9 +4,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/claims/random.h"
+#include "analysis/claims/trial.h"
 #include "base/memory.h"
-#include "claims/random.h"
-#include "claims/trial.h"
 
 START_TEST(gaussians_follow_the_normal_distribution)
 {

@@ -3,9 +3,9 @@
 
 #include <flint/fmpq_vec.h>
 
+#include "analysis/regions/shape.h"
 #include "base/memory.h"
-#include "regions/shape.h"
-#include "simplex/probe.h"
+#include "engine/simplex/probe.h"
 
 typedef struct {
     crease_net net;

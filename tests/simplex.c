@@ -10,11 +10,11 @@
 #include "base/json.h"
 #include "base/memory.h"
 #include "engine/counts.h"
+#include "engine/simplex/engine.h"
+#include "engine/simplex/probe.h"
 #include "exact/lp.h"
 #include "network/restrict.h"
 #include "network/rows.h"
-#include "simplex/engine.h"
-#include "simplex/probe.h"
 
 static void count(crease_counts *counts, const crease_net *net, crease_count_options options)
 {

@@ -2,8 +2,8 @@
 #ifndef CREASE_CLI_LOCATE_H
 #define CREASE_CLI_LOCATE_H
 
+#include "analysis/locate/located.h"
 #include "cli/cli.h"
-#include "regions/located.h"
 
 /* Labels beyond this many are taken for a regression's targets, and are not summarised. */
 #define CLI_MAX_LABELS 1000

@@ -1,7 +1,7 @@
 #include "cli/plot.h"
 
+#include "analysis/locate/located.h"
 #include "cli/study.h"
-#include "regions/located.h"
 
 /* A figure cannot say what it lacks as a table does, so it is drawn from all the files or none. */
 static int measure_models(cli_study *study, const cli_args *args)

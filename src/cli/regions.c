@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "analysis/regions/columns.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "regions/columns.h"
-#include "simplex/space.h"
+#include "engine/simplex/space.h"
 
 /* JSON_ROWS is the list inside the report of --json, when no file takes the rows. */
 typedef enum { CSV, JSON_LINES, INE, JSON_ROWS } format;

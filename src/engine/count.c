@@ -2,8 +2,8 @@
 #include "engine/counts.h"
 
 #include "base/fail.h"
-#include "simplex/engine.h"
-#include "split/job.h"
+#include "engine/simplex/engine.h"
+#include "engine/split/job.h"
 
 /* The split engine pays for every vertex of a region, and the simplex engine for every facet. The
  * first is far ahead until regions have thousands of vertices; on a box they start with 2^dim. */

@@ -22,5 +22,10 @@ src_libcrease_la_SOURCES += \
 	src/formats/keras/model.c src/formats/keras/settings.c src/formats/keras/weights.c \
 	src/formats/keras/windows.c
 
+# crease's own formats.
+src_libcrease_la_SOURCES += src/formats/native.h src/formats/native_read.c \
+	src/formats/native_write.c src/formats/certificate.h src/formats/certificate_read.c \
+	src/formats/certificate_write.c
+
 check_PROGRAMS += tests/arrays tests/chain tests/readers
 EXTRA_DIST += tests/fuzz

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/fail.h"
-#include "certify/header.h"
+#include "formats/certificate.h"
 #include "formats/native.h"
 #include "formats/nnet.h"
 #include "formats/onnx/onnx.h"

@@ -3,7 +3,7 @@
 #ifndef CREASE_MPI_BOARD_H
 #define CREASE_MPI_BOARD_H
 
-#include "split/job.h"
+#include "engine/split/job.h"
 
 typedef struct {
     split_job *job;

@@ -7,8 +7,8 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "cli/frame.h"
+#include "engine/split/frontier.h"
 #include "formats/native.h"
-#include "split/frontier.h"
 
 typedef struct {
     crease_run run;

@@ -5,7 +5,7 @@
 // Sources: src/checker/walk.c src/checker/words.c
 #include "fuzz/fuzz.h"
 
-#include "certify/header.h"
+#include "formats/certificate.h"
 #include "support/checking.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -42,7 +42,7 @@ variable() {
 make -s -C "$dir" Makefile config.h
 
 # Only the parts that read files are instrumented, which keeps the build short.
-parts='src/base/% src/network/% src/formats/% src/certify/%'
+parts='src/base/% src/network/% src/formats/%'
 instrumented=$(variable "filter $parts,\$(src_libcrease_la_OBJECTS)")
 # shellcheck disable=SC2046
 make -s -C "$dir" $(variable BUILT_SOURCES)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "certify/header.h"
+#include "formats/certificate.h"
 
 bool test_check_bytes(struct checker *checker, const char *bytes, size_t size)
 {

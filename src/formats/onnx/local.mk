@@ -28,3 +28,8 @@ src_libcrease_la_SOURCES += src/formats/nnet.c src/formats/nnet.h src/formats/vn
 check_PROGRAMS += tests/lower tests/nnet tests/onnx tests/onnx_operators
 tests_onnx_SOURCES = tests/onnx.c tests/onnx_script.c tests/onnx_script.h
 tests_onnx_operators_SOURCES = tests/onnx_operators.c tests/onnx_script.c tests/onnx_script.h
+
+# Files of points.
+src_libcrease_la_SOURCES += src/formats/points.c src/formats/points.h src/formats/points_grid.c \
+	src/formats/points_grid.h src/formats/points_text.c
+check_PROGRAMS += tests/points

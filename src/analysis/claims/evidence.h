@@ -1,0 +1,79 @@
+/* What is known of one network, gathered on demand, and the checks that judge it. */
+#ifndef CREASE_ANALYSIS_CLAIMS_EVIDENCE_H
+#define CREASE_ANALYSIS_CLAIMS_EVIDENCE_H
+
+#include "analysis/claims/cells.h"
+
+/* The limits on other work, as multiples of the budget. */
+enum {
+    CREASE_BUDGET_REGIONS = 10,      /* regions counted */
+    CREASE_BUDGET_ON_NEURON = 20,    /* cells times neurons, for a network that is not generic */
+    CREASE_BUDGET_TAIL = 64,         /* regions of a tail times the cube of its dimension */
+    CREASE_BUDGET_PEELING = 100,     /* regions times neurons peeled */
+    CREASE_BUDGET_ELIMINATION = 200, /* steps of Gaussian elimination */
+    CREASE_BUDGET_CELLS = 2560       /* regions times 2^d, for counting the cells */
+};
+
+typedef enum {
+    CREASE_PART_COUNTS,
+    CREASE_PART_CELL_COUNTS,
+    CREASE_PART_GRAPH,
+    CREASE_PART_DIAMETER,
+    CREASE_PART_CELLS,
+    CREASE_PARTS
+} crease_part;
+
+typedef struct {
+    const crease_net *net;
+    crease_count_options domain; /* its `cells` says whether any check will want them */
+    slong budget;
+    crease_verification *result;
+    bool known[CREASE_PARTS];
+    char *missing[CREASE_PARTS]; /* why a part could not be had */
+    crease_counts counts;
+    crease_graph graph;
+    crease_diameter diameter;
+    crease_records cells; /* as crease_list_cells gives them */
+} crease_evidence;
+
+/* Empties result, which the evidence borrows and fills. */
+void crease_evidence_init(crease_evidence *e, crease_verification *result, const crease_net *net,
+                          const crease_verify_options *options);
+void crease_evidence_clear(crease_evidence *e);
+
+/* Makes sure of a part. If it cannot be had, returns false and leaves finding, unless that is NULL,
+ * undecided. */
+bool crease_need(crease_evidence *e, crease_part part, crease_finding *finding);
+
+/* Whether the number of cells, which must be known, times `factor` is at most limit. */
+bool crease_cells_within(const crease_evidence *e, slong factor, slong limit);
+
+/* Sets the standing and the detail. In the format, %ld is a slong, %s a string, %Z an fmpz and %Q
+ * an fmpq. */
+void crease_conclude(crease_finding *finding, crease_standing standing, const char *format, ...);
+
+/* Whether status is CREASE_OK. If not, leaves finding undecided, with the reason. */
+bool crease_went_well(crease_finding *finding, crease_status status, const crease_error *err);
+
+void crease_blame_neuron(crease_finding *finding, slong neuron);
+
+/* Adds the cell with these signs to the finding, if the graph can be had. */
+void crease_show_cell(crease_finding *finding, crease_evidence *e, const int8_t *signs);
+
+/* Evaluates one claim into e->result, unless that has been done. */
+const crease_finding *crease_judge(crease_evidence *e, crease_claim claim);
+
+/* The checks, in assumptions.c, position.c, peeling.c, theorems.c and graph_claims.c. */
+typedef void crease_judgement(crease_finding *finding, crease_evidence *e);
+crease_judgement crease_judge_injective, crease_judge_generic, crease_judge_supertransversal;
+crease_judgement crease_judge_general_position;
+crease_judgement crease_judge_recurrence, crease_judge_monotone;
+crease_judgement crease_judge_classes, crease_judge_cell_facets, crease_judge_average_degree,
+    crease_judge_least_degree, crease_judge_shallow_cells, crease_judge_euler,
+    crease_judge_zaslavsky;
+crease_judgement crease_judge_diameter_upper, crease_judge_diameter_lower, crease_judge_one_flip;
+
+/* Counts the peeling steps as far as `steps` of them. Returns false as crease_need does. */
+bool crease_peel(crease_evidence *e, slong steps, crease_finding *finding);
+
+#endif

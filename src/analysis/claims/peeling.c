@@ -1,0 +1,150 @@
+/* Removing the neurons one by one, last first: Lemma 3.3 and Theorem 3.6. */
+#include "analysis/claims/evidence.h"
+
+#include <flint/fmpz_vec.h>
+
+#include "base/memory.h"
+
+static fmpz *copy_cells(const fmpz *cells, slong dim)
+{
+    if (!cells)
+        return NULL;
+    fmpz *copy = crease_integers_new(dim + 1);
+    _fmpz_vec_set(copy, cells, dim + 1);
+    return copy;
+}
+
+/* Adds the next step, given the counts of the network without its neuron. */
+static void add_step(crease_evidence *e, const crease_counts *without)
+{
+    slong index = e->result->step_count++, dim = e->net->dim;
+    crease_peeling_step *step = e->result->steps + index;
+    step->neuron = e->net->neurons - 1 - index;
+    fmpq_init(step->average_degree);
+    fmpq_init(step->average_degree_without);
+    if (index > 0) {
+        step->cells = copy_cells(step[-1].without, dim);
+        fmpq_set(step->average_degree, step[-1].average_degree_without);
+    } else {
+        step->cells = copy_cells(e->counts.cell_count ? e->counts.cells : NULL, dim);
+        crease_counts_average_degree(step->average_degree, &e->counts);
+    }
+    step->without = copy_cells(without->cell_count ? without->cells : NULL, dim);
+    crease_counts_average_degree(step->average_degree_without, without);
+}
+
+bool crease_peel(crease_evidence *e, slong steps, crease_finding *finding)
+{
+    if (!crease_need(e, CREASE_PART_COUNTS, finding))
+        return false;
+    slong regions = fmpz_get_si(e->counts.regions);
+    if (steps > CREASE_BUDGET_PEELING * e->budget / regions) {
+        crease_conclude(finding, CREASE_UNDECIDED, "over budget: %ld recounts of up to %ld regions",
+                        steps, regions);
+        return false;
+    }
+    if (!e->result->steps)
+        e->result->steps = crease_alloc(e->net->neurons, sizeof(crease_peeling_step));
+    crease_count_options options = e->domain;
+    options.cells = options.cells && crease_need(e, CREASE_PART_CELL_COUNTS, NULL);
+    crease_net smaller;
+    crease_counts counts;
+    crease_net_init(&smaller, 0);
+    crease_counts_init(&counts);
+    while (e->result->step_count < steps) {
+        crease_error err;
+        crease_net_prefix(&smaller, e->net, e->net->neurons - 1 - e->result->step_count);
+        if (!crease_went_well(finding, crease_count(&counts, &smaller, &options, &err), &err))
+            break;
+        add_step(e, &counts);
+    }
+    crease_net_clear(&smaller);
+    crease_counts_clear(&counts);
+    return e->result->step_count >= steps;
+}
+
+static bool count_on_neuron(crease_finding *finding, crease_evidence *e, crease_peeling_step *step)
+{
+    crease_net ending_here;
+    crease_error err;
+    crease_net_init(&ending_here, 0);
+    crease_net_prefix(&ending_here, e->net, step->neuron + 1);
+    fmpz *on_neuron = crease_integers_new(e->net->dim + 1);
+    /* A degenerate cell stays so when neurons are added, so a generic network's prefixes are. */
+    crease_status status =
+        crease_count_on_last_neuron(on_neuron, &ending_here, e->counts.generic, &e->domain, &err);
+    if (status == CREASE_OK)
+        step->on_neuron = on_neuron;
+    else
+        crease_integers_free(on_neuron, e->net->dim + 1);
+    crease_net_clear(&ending_here);
+    return crease_went_well(finding, status, &err);
+}
+
+static void check_recurrence(crease_finding *finding, crease_peeling_step *step, slong dim)
+{
+    fmpz_t zero, sum;
+    fmpz_init(zero);
+    fmpz_init(sum);
+    step->recurrence = CREASE_HOLDS;
+    for (slong k = 0; k <= dim; k++) {
+        const fmpz *below = k > 0 ? step->on_neuron + k - 1 : zero;
+        fmpz_add(sum, step->on_neuron + k, step->without + k);
+        fmpz_add(sum, sum, below);
+        if (fmpz_equal(sum, step->cells + k))
+            continue;
+        step->recurrence = CREASE_FAILS;
+        if (finding->standing != CREASE_FAILS) {
+            crease_conclude(finding, CREASE_FAILS, "N_%ld is %Z, not %Z + %Z + %Z", k,
+                            step->cells + k, step->on_neuron + k, step->without + k, below);
+            crease_blame_neuron(finding, step->neuron);
+        }
+    }
+    fmpz_clear(zero);
+    fmpz_clear(sum);
+}
+
+void crease_judge_recurrence(crease_finding *finding, crease_evidence *e)
+{
+    slong neurons = e->net->neurons;
+    if (neurons == 0) {
+        crease_conclude(finding, CREASE_NOT_APPLICABLE, "there is no neuron to remove");
+        return;
+    }
+    if (!crease_need(e, CREASE_PART_CELL_COUNTS, finding) || !crease_peel(e, neurons, finding))
+        return;
+    slong factor =
+        e->counts.generic ? CREASE_BUDGET_ON_NEURON : FLINT_MAX(CREASE_BUDGET_ON_NEURON, neurons);
+    if (!crease_cells_within(e, factor, CREASE_BUDGET_ON_NEURON * e->budget)) {
+        crease_conclude(finding, CREASE_UNDECIDED, "over budget: more than %ld cells",
+                        CREASE_BUDGET_ON_NEURON * e->budget / factor);
+        return;
+    }
+    for (slong i = 0; i < neurons; i++)
+        if (!count_on_neuron(finding, e, e->result->steps + i))
+            return;
+    crease_conclude(finding, CREASE_HOLDS, "at every peeling step");
+    for (slong i = 0; i < neurons; i++)
+        check_recurrence(finding, e->result->steps + i, e->net->dim);
+}
+
+void crease_judge_monotone(crease_finding *finding, crease_evidence *e)
+{
+    if (e->net->layers == 0) {
+        crease_conclude(finding, CREASE_NOT_APPLICABLE, "there is no hidden layer");
+        return;
+    }
+    slong width = crease_net_width(e->net, e->net->layers - 1);
+    if (!crease_peel(e, width, finding))
+        return;
+    const crease_peeling_step *steps = e->result->steps;
+    for (const crease_peeling_step *step = steps; step < steps + width; step++)
+        if (fmpq_cmp(step->average_degree, step->average_degree_without) < 0) {
+            crease_conclude(finding, CREASE_FAILS, "%Q falls to %Q", step->average_degree_without,
+                            step->average_degree);
+            crease_blame_neuron(finding, step->neuron);
+            return;
+        }
+    crease_conclude(finding, CREASE_HOLDS, "from %Q to %Q without a fall",
+                    steps[width - 1].average_degree_without, steps->average_degree);
+}

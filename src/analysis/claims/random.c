@@ -1,0 +1,134 @@
+#include "analysis/claims/random.h"
+
+#include <flint/ulong_extras.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+
+#define ONE (WORD(1) << CREASE_FRACTION_BITS)
+enum { SMALL_INTEGER = 3, COPY_NOISE = 32 };
+
+const char *crease_family_name(crease_family family)
+{
+    static const char *const names[] = {"gaussian", "pytorch", "small-integers", "zero-biases",
+                                        "nearly-parallel"};
+    return names[family];
+}
+
+/* Von Neumann's method: a falling run of uniform numbers that starts at x has odd length with
+ * probability exp(-x), and each rejection adds 1. */
+static slong exponential(crease_rng *rng)
+{
+    for (slong whole = 0;; whole += ONE) {
+        uint64_t first = crease_rng_next(rng), last = first, next;
+        bool odd = true;
+        for (; (next = crease_rng_next(rng)) < last; last = next)
+            odd = !odd;
+        if (odd)
+            return whole + (slong)(first >> (64 - CREASE_FRACTION_BITS));
+    }
+}
+
+/* An exponential x, kept with probability exp(-(x - 1)^2 / 2), is half-normal. No logarithm is
+ * taken, since libm's last bit differs between machines. */
+slong crease_gaussian(crease_rng *rng)
+{
+    for (;;) {
+        slong x = exponential(rng);
+        if (x < 64 * ONE && exponential(rng) >= (x - ONE) * (x - ONE) / (2 * ONE))
+            return crease_rng_next(rng) & 1 ? x : -x;
+    }
+}
+
+static slong draw_number(crease_rng *rng, crease_family family, slong inputs, bool bias)
+{
+    if (family == CREASE_SMALL_INTEGERS)
+        return ONE * crease_rng_between(rng, -SMALL_INTEGER, SMALL_INTEGER);
+    if (family == CREASE_PYTORCH) {
+        slong bound = (slong)n_sqrt((ulong)(ONE * ONE / FLINT_MAX(inputs, 1)));
+        return crease_rng_between(rng, -bound, bound);
+    }
+    return family == CREASE_ZERO_BIASES && bias ? 0 : crease_gaussian(rng);
+}
+
+/* Rows of `inputs` weights and a bias. */
+static slong *draw_rows(crease_rng *rng, crease_family family, slong inputs, slong width)
+{
+    slong *rows = crease_alloc(width * (inputs + 1), sizeof(slong));
+    for (slong i = 0; i < width; i++) {
+        bool copy = family == CREASE_NEARLY_PARALLEL && i > 0 && crease_rng_next(rng) & 1;
+        const slong *model = copy ? rows + crease_rng_between(rng, 0, i - 1) * (inputs + 1) : NULL;
+        for (slong j = 0; j <= inputs; j++) {
+            slong number = draw_number(rng, family, inputs, j == inputs);
+            rows[i * (inputs + 1) + j] = copy ? model[j] + number / COPY_NOISE : number;
+        }
+    }
+    return rows;
+}
+
+static crease_form *draw_layer(crease_rng *rng, crease_family family, const crease_net *net,
+                               slong width)
+{
+    slong inputs = net->layers ? crease_net_width(net, net->layers - 1) : net->dim;
+    slong *rows = draw_rows(rng, family, inputs, width);
+    crease_form *forms = crease_forms_new(width);
+    for (slong i = 0; i < width; i++)
+        for (slong j = 0; j <= inputs; j++) {
+            /* The bias, which comes last, holds each weight on its way in. */
+            fmpq_set_si(forms[i].bias, rows[i * (inputs + 1) + j], ONE);
+            if (j < inputs)
+                crease_form_push(forms + i, net->dim + net->neurons - inputs + j, forms[i].bias);
+        }
+    flint_free(rows);
+    return forms;
+}
+
+static crease_family draw_family(crease_rng *rng, unsigned families)
+{
+    crease_family listed[CREASE_FAMILIES] = {CREASE_GAUSSIAN};
+    int count = 0;
+    for (crease_family f = 0; f < CREASE_FAMILIES; f++)
+        if (families >> f & 1)
+            listed[count++] = f;
+    return listed[crease_rng_between(rng, 0, FLINT_MAX(count, 1) - 1)];
+}
+
+static crease_status check_size(const crease_architecture *shape, crease_error *err)
+{
+    fmpz_t weights;
+    fmpz_init(weights);
+    crease_parameter_count(weights, shape, 1);
+    bool fits = fmpz_cmp_si(weights, CREASE_MAX_RANDOM_WEIGHTS) <= 0;
+    fmpz_clear(weights);
+    slong neurons = 0;
+    for (slong l = 0; l < shape->layers; l++)
+        neurons += shape->widths[l];
+    if (fits && neurons <= CREASE_MAX_NEURONS)
+        return CREASE_OK;
+    return crease_fail(err, CREASE_ELIMIT,
+                       "the shape has more than the limit of %d weights or %d neurons",
+                       CREASE_MAX_RANDOM_WEIGHTS, CREASE_MAX_NEURONS);
+}
+
+crease_status crease_net_random(crease_net *net, const crease_sampler *sampler, slong trial,
+                                crease_error *err)
+{
+    const crease_architecture *least = &sampler->least, *most = &sampler->most;
+    crease_rng rng = crease_trial_rng(sampler->seed, trial);
+    crease_family family = draw_family(&rng, sampler->families);
+    crease_net drawn;
+    crease_net_init(&drawn, crease_rng_between(&rng, least->dim, most->dim));
+    crease_status status = check_size(most, err);
+    for (slong l = 0; l <= most->layers && status == CREASE_OK; l++) {
+        bool output = l == most->layers;
+        slong width = output ? 1 : crease_rng_between(&rng, least->widths[l], most->widths[l]);
+        crease_form *forms = draw_layer(&rng, family, &drawn, width);
+        status = output ? crease_net_set_outputs(&drawn, forms, width, NULL, err)
+                        : crease_net_add_layer(&drawn, forms, NULL, width, NULL, err);
+        crease_forms_free(forms, width);
+    }
+    if (status == CREASE_OK)
+        crease_net_swap(net, &drawn);
+    crease_net_clear(&drawn);
+    return status;
+}

@@ -1,0 +1,214 @@
+/* The claims about cells and degrees. */
+#include "analysis/claims/evidence.h"
+
+#include <crease/bounds.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+static crease_standing holds_if(bool condition)
+{
+    return condition ? CREASE_HOLDS : CREASE_FAILS;
+}
+
+/* The dimension of the cell that has `cell`'s signs but for one, or -1. Keys that share a cursor
+ * must not decrease. */
+static slong changed_dim(const crease_records *cells, const uint64_t *cell, slong neuron, int sign,
+                         slong *cursor, uint64_t *key)
+{
+    memcpy(key, cell, (size_t)cells->words * sizeof(uint64_t));
+    crease_packed_set(key, neuron, sign);
+    *cursor = crease_records_seek(cells, key, *cursor);
+    return crease_records_match(cells, *cursor, key)
+               ? (slong)crease_record(cells, *cursor)[cells->words]
+               : -1;
+}
+
+/* A cell off the neuron is untouched if zeroing its sign gives no cell. Otherwise it must be a
+ * half: that cell is a facet of it, and flipping the sign gives the other half. Returns the index
+ * of the first cell that is neither, or -1. */
+static slong classify(crease_cell_classes *classes, const crease_records *cells, slong neuron)
+{
+    slong cursors[2][2] = {{0}}, first_unclassified = -1;
+    uint64_t *key = crease_alloc(cells->words, sizeof(uint64_t));
+    for (slong i = 0; i < cells->count; i++) {
+        const uint64_t *cell = crease_record(cells, i);
+        int sign = (int)crease_packed_sign(cell, neuron);
+        slong dim = (slong)cell[cells->words], *cursor = cursors[sign > 0];
+        slong wall = sign == 0 ? -1 : changed_dim(cells, cell, neuron, 0, cursor, key);
+        if (sign == 0)
+            classes->on_neuron++;
+        else if (wall < 0)
+            classes->untouched++;
+        else if (wall == dim - 1 && changed_dim(cells, cell, neuron, -sign, cursor + 1, key) == dim)
+            classes->halves++;
+        else if (classes->unclassified++ == 0)
+            first_unclassified = i;
+    }
+    flint_free(key);
+    return first_unclassified;
+}
+
+void crease_judge_classes(crease_finding *finding, crease_evidence *e)
+{
+    slong neurons = e->net->neurons;
+    if (neurons == 0) {
+        crease_conclude(finding, CREASE_NOT_APPLICABLE, "there is no neuron");
+        return;
+    }
+    if (!crease_need(e, CREASE_PART_CELLS, finding))
+        return;
+    e->result->classes = crease_alloc(neurons, sizeof(crease_cell_classes));
+    crease_conclude(finding, CREASE_HOLDS, "for all %ld cells and every neuron", e->cells.count);
+    int8_t *signs = crease_alloc(neurons, 1);
+    for (slong neuron = 0; neuron < neurons; neuron++) {
+        slong odd = classify(e->result->classes + neuron, &e->cells, neuron);
+        if (odd < 0 || finding->standing == CREASE_FAILS)
+            continue;
+        crease_conclude(finding, CREASE_FAILS,
+                        "a cell ends on the neuron, but no other half lies beyond");
+        crease_blame_neuron(finding, neuron);
+        crease_unpack(signs, crease_record(&e->cells, odd), neurons);
+        crease_show_cell(finding, e, signs);
+    }
+    flint_free(signs);
+}
+
+/* Near a cell of a generic network its zero neurons serve as coordinates, so a (k-1)-cell is a
+ * facet of exactly 2(d - k + 1) k-cells. Otherwise the facets are counted one by one. */
+static bool total_facets(fmpz *facets, crease_finding *finding, crease_evidence *e)
+{
+    slong dim = e->net->dim;
+    if (e->counts.generic) {
+        for (slong k = 1; k <= dim; k++)
+            fmpz_mul_si(facets + k, e->counts.cells + k - 1, 2 * (dim - k + 1));
+        return true;
+    }
+    if (!crease_cells_within(e, 4, e->budget)) {
+        crease_conclude(finding, CREASE_UNDECIDED, "over budget: more than %ld cells",
+                        e->budget / 4);
+        return false;
+    }
+    crease_error err;
+    return crease_went_well(finding, crease_count_cell_facets(facets, e->net, &e->domain, &err),
+                            &err);
+}
+
+void crease_judge_cell_facets(crease_finding *finding, crease_evidence *e)
+{
+    if (!crease_need(e, CREASE_PART_CELL_COUNTS, finding))
+        return;
+    slong dim = e->net->dim;
+    fmpz *facets = crease_integers_new(dim + 1);
+    fmpq_t average;
+    fmpq_init(average);
+    if (total_facets(facets, finding, e))
+        crease_conclude(finding, CREASE_HOLDS, "for every k up to %ld", dim);
+    for (slong k = 1; k <= dim && finding->standing == CREASE_HOLDS; k++) {
+        if (fmpz_is_zero(e->counts.cells + k))
+            continue;
+        fmpq_set_fmpz_frac(average, facets + k, e->counts.cells + k);
+        if (fmpq_cmp_si(average, 2 * k) > 0)
+            crease_conclude(finding, CREASE_FAILS, "%ld-cells have %Q facets on average, above %ld",
+                            k, average, 2 * k);
+    }
+    fmpq_clear(average);
+    crease_integers_free(facets, dim + 1);
+}
+
+void crease_judge_average_degree(crease_finding *finding, crease_evidence *e)
+{
+    if (!crease_need(e, CREASE_PART_COUNTS, finding))
+        return;
+    fmpq_t average;
+    fmpq_init(average);
+    crease_counts_average_degree(average, &e->counts);
+    bool within = fmpq_cmp_si(average, 2 * e->net->dim) <= 0;
+    crease_conclude(finding, holds_if(within), "average degree %Q %s %ld", average,
+                    within ? "<=" : ">", 2 * e->net->dim);
+    fmpq_clear(average);
+}
+
+static void show_region_of_degree(crease_finding *finding, crease_evidence *e, slong degree)
+{
+    if (!crease_need(e, CREASE_PART_GRAPH, NULL))
+        return;
+    int8_t *signs = crease_alloc(e->net->neurons, 1);
+    for (slong v = 0; v < e->graph.nodes; v++)
+        if (e->graph.start[v + 1] - e->graph.start[v] == degree) {
+            crease_graph_signs(signs, &e->graph, v);
+            crease_show_cell(finding, e, signs);
+            break;
+        }
+    flint_free(signs);
+}
+
+void crease_judge_least_degree(crease_finding *finding, crease_evidence *e)
+{
+    if (!crease_need(e, CREASE_PART_COUNTS, finding))
+        return;
+    slong least = 0, claimed = FLINT_MIN(e->net->layers ? e->net->first[1] : 0, e->net->dim);
+    while (fmpz_is_zero(e->counts.degrees + least))
+        least++;
+    crease_conclude(finding, holds_if(least >= claimed), "least degree %ld %s %ld", least,
+                    least >= claimed ? ">=" : "<", claimed);
+    if (least < claimed)
+        show_region_of_degree(finding, e, least);
+}
+
+static bool has_one_layer(crease_finding *finding, const crease_evidence *e)
+{
+    if (e->net->layers != 1)
+        crease_conclude(finding, CREASE_NOT_APPLICABLE, "needs one hidden layer");
+    return e->net->layers == 1;
+}
+
+void crease_judge_shallow_cells(crease_finding *finding, crease_evidence *e)
+{
+    if (!has_one_layer(finding, e))
+        return;
+    crease_standing position = crease_judge(e, CREASE_GENERAL_POSITION)->standing;
+    if (e->domain.box || position == CREASE_FAILS) {
+        crease_conclude(finding, CREASE_NOT_APPLICABLE, "needs general position on all of R^d");
+        return;
+    }
+    if (!crease_need(e, CREASE_PART_CELL_COUNTS, finding))
+        return;
+    fmpz_t expected;
+    fmpz_init(expected);
+    crease_conclude(finding, CREASE_HOLDS, "every N_k equals the closed form");
+    for (slong k = 0; k <= e->net->dim && finding->standing == CREASE_HOLDS; k++) {
+        crease_shallow_cells(expected, e->net->dim, e->net->neurons, k);
+        if (!fmpz_equal(expected, e->counts.cells + k))
+            crease_conclude(finding, position == CREASE_HOLDS ? CREASE_FAILS : CREASE_UNDECIDED,
+                            "N_%ld is %Z, not %Z%s", k, e->counts.cells + k, expected,
+                            position == CREASE_HOLDS ? "" : ", but general position is undecided");
+    }
+    fmpz_clear(expected);
+}
+
+void crease_judge_euler(crease_finding *finding, crease_evidence *e)
+{
+    if (!crease_need(e, CREASE_PART_CELL_COUNTS, finding))
+        return;
+    fmpz_t sum;
+    fmpz_init(sum);
+    for (slong k = e->net->dim; k >= 0; k--)
+        fmpz_sub(sum, e->counts.cells + k, sum);
+    crease_conclude(finding, holds_if(fmpz_equal_si(sum, e->net->dim % 2 ? -1 : 1)),
+                    "the alternating sum is %Z", sum);
+    fmpz_clear(sum);
+}
+
+void crease_judge_zaslavsky(crease_finding *finding, crease_evidence *e)
+{
+    if (!has_one_layer(finding, e) || !crease_need(e, CREASE_PART_COUNTS, finding))
+        return;
+    fmpz_t most;
+    fmpz_init(most);
+    crease_shallow_regions(most, e->net->dim, e->net->neurons);
+    bool within = fmpz_cmp(e->counts.regions, most) <= 0;
+    crease_conclude(finding, holds_if(within), "%Z regions %s %Z", e->counts.regions,
+                    within ? "<=" : ">", most);
+    fmpz_clear(most);
+}

@@ -1,0 +1,173 @@
+#include "analysis/regions/shape.h"
+
+#include <flint/fmpq_vec.h>
+#include <flint/fmpz_vec.h>
+
+#include "base/memory.h"
+#include "exact/lp.h"
+
+static slong row_count(const crease_shape *shape)
+{
+    return shape->maker->net->neurons + shape->maker->net->outputs;
+}
+
+void crease_shape_init(crease_shape *shape, const crease_row_maker *maker, const crease_box *box)
+{
+    *shape = (crease_shape){.maker = maker, .box = box, .dim = maker->net->dim};
+    shape->rows = crease_integers_new(row_count(shape) * (shape->dim + 1));
+}
+
+void crease_shape_clear(crease_shape *shape)
+{
+    crease_integers_free(shape->rows, row_count(shape) * (shape->dim + 1));
+    crease_integers_free(shape->halfspaces, shape->capacity);
+}
+
+void crease_shape_set_rows(crease_shape *shape, const int8_t *signs)
+{
+    for (slong i = 0; i < row_count(shape); i++)
+        crease_make_row(shape->rows, shape->maker, i, signs);
+}
+
+void crease_make_primitive(fmpz *vector, slong length)
+{
+    fmpz_t content;
+    fmpz_init(content);
+    _fmpz_vec_content(content, vector, length);
+    if (!fmpz_is_zero(content))
+        _fmpz_vec_scalar_divexact_fmpz(vector, vector, length, content);
+    fmpz_clear(content);
+}
+
+static fmpz *append(crease_shape *shape)
+{
+    slong width = shape->dim + 1;
+    shape->halfspaces =
+        crease_reserve(shape->halfspaces, &shape->capacity, ++shape->count * width, sizeof(fmpz));
+    return shape->halfspaces + (shape->count - 1) * width;
+}
+
+/* A half-space in the coordinates z = (2x - low - high) / (high - low), where the box is a cube. */
+static void row_on_cube(fmpz *row, const fmpz *halfspace, const crease_box *box)
+{
+    fmpq *entries = crease_rationals_new(box->dim + 2), *term = entries + box->dim + 1;
+    fmpz_mul_2exp(fmpq_numref(entries), halfspace, 1);
+    for (slong j = 0; j < box->dim; j++) {
+        fmpq_add(term, box->low + j, box->high + j);
+        fmpq_mul_fmpz(term, term, halfspace + j + 1);
+        fmpq_add(entries, entries, term);
+        fmpq_sub(term, box->high + j, box->low + j);
+        fmpq_mul_fmpz(entries + j + 1, term, halfspace + j + 1);
+    }
+    _fmpq_vec_get_fmpz_vec_fmpz(row, fmpq_numref(term), entries, box->dim + 1);
+    crease_rationals_free(entries, box->dim + 2);
+}
+
+/* Marks each wall onto which z can be moved, along that axis, with every facet's row positive. */
+static void mark_reachable(bool *needed, const fmpq *z, const crease_lp *lp)
+{
+    slong dim = lp->dim;
+    fmpz *point = crease_integers_new(dim + 3), *value = point + dim + 1, *moved = value + 1;
+    _fmpq_vec_get_fmpz_vec_fmpz(point + 1, point, z, dim);
+    bool *blocked = crease_alloc(2 * dim, sizeof(bool));
+    for (slong f = 0; f < lp->count - 1; f++) {
+        const fmpz *row = lp->rows + f * (dim + 1);
+        _fmpz_vec_dot(value, row, point, dim + 1);
+        for (slong wall = 0; wall < 2 * dim; wall++) {
+            fmpz_mul_si(moved, point, wall % 2 ? 1 : -1);
+            fmpz_sub(moved, moved, point + 1 + wall / 2);
+            fmpz_mul(moved, moved, row + 1 + wall / 2);
+            fmpz_add(moved, moved, value);
+            blocked[wall] |= fmpz_sgn(moved) <= 0;
+        }
+    }
+    for (slong wall = 0; wall < 2 * dim; wall++)
+        needed[wall] |= !blocked[wall];
+    flint_free(blocked);
+    crease_integers_free(point, dim + 3);
+}
+
+/* A wall is needed exactly if it has a point of the closed box at which every facet is positive. */
+static void append_walls(crease_shape *shape)
+{
+    slong dim = shape->dim, count = shape->degree + 1;
+    fmpz *rows = crease_integers_new(count * (dim + 1)), *on = rows + shape->degree * (dim + 1);
+    crease_relation *relations = crease_alloc(count, sizeof(crease_relation));
+    for (slong f = 0; f < shape->degree; f++) {
+        row_on_cube(rows + f * (dim + 1), shape->halfspaces + f * (dim + 1), shape->box);
+        relations[f] = CREASE_POSITIVE;
+    }
+    relations[shape->degree] = CREASE_ZERO;
+    crease_lp lp = {.count = count, .dim = dim, .rows = rows, .relations = relations};
+    fmpq *z = crease_rationals_new(dim + 1);
+    bool *needed = crease_alloc(2 * dim, sizeof(bool));
+    for (slong wall = 0; wall < 2 * dim; wall++) {
+        fmpz_set_si(on, wall % 2 ? -1 : 1);
+        fmpz_one(on + 1 + wall / 2);
+        if (!needed[wall] && crease_lp_solve(z, NULL, &lp) == CREASE_SOLVABLE)
+            mark_reachable(needed, z, &lp);
+        fmpz_zero(on + 1 + wall / 2);
+        if (needed[wall])
+            crease_wall_row(append(shape), shape->box, wall);
+    }
+    flint_free(needed);
+    flint_free(relations);
+    crease_rationals_free(z, dim + 1);
+    crease_integers_free(rows, count * (dim + 1));
+}
+
+static void append_neuron(crease_shape *shape, slong i, int sign)
+{
+    slong width = shape->dim + 1;
+    fmpz *halfspace = append(shape);
+    _fmpz_vec_scalar_mul_si(halfspace, shape->rows + i * width, width, sign);
+    crease_make_primitive(halfspace, width);
+}
+
+void crease_shape_set(crease_shape *shape, const crease_region *region)
+{
+    crease_shape_set_rows(shape, region->signs);
+    shape->count = 0;
+    shape->degree = region->degree;
+    for (slong f = 0; f < region->degree; f++) {
+        slong i = region->facet_zeros[region->facet_start[f]];
+        append_neuron(shape, i, region->signs[i]);
+    }
+    if (shape->box)
+        append_walls(shape);
+}
+
+void crease_shape_set_redundant(crease_shape *shape, const int8_t *signs)
+{
+    crease_shape_set_rows(shape, signs);
+    shape->count = shape->degree = 0;
+    for (slong i = 0; i < shape->maker->net->neurons; i++)
+        if (signs[i] != 0)
+            append_neuron(shape, i, signs[i]);
+    for (slong wall = 0; shape->box && wall < 2 * shape->dim; wall++)
+        crease_wall_row(append(shape), shape->box, wall);
+}
+
+void crease_shape_map(fmpq *map, const crease_shape *shape, slong output)
+{
+    slong i = shape->maker->net->neurons + output;
+    for (slong j = 0; j <= shape->dim; j++)
+        fmpq_set_fmpz_frac(map + j, shape->rows + i * (shape->dim + 1) + j, shape->maker->unit + i);
+}
+
+void crease_shape_write_ine(FILE *stream, const crease_shape *shape)
+{
+    /* Neither library reads a matrix with no rows, so all of R^d is written as 1 >= 0. */
+    fprintf(stream, "region\nH-representation\nbegin\n%ld %ld rational\n",
+            FLINT_MAX(shape->count, 1), shape->dim + 1);
+    for (slong i = 0; i < FLINT_MAX(shape->count, 1); i++) {
+        for (slong j = 0; j <= shape->dim; j++) {
+            if (shape->count)
+                fmpz_fprint(stream, shape->halfspaces + i * (shape->dim + 1) + j);
+            else
+                fputc(j ? '0' : '1', stream);
+            fputc(j < shape->dim ? ' ' : '\n', stream);
+        }
+    }
+    fputs("end\n", stream);
+}

@@ -1,0 +1,77 @@
+#include "engine/simplex/table.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/rng.h"
+
+void crease_table_init(crease_table *table, slong words)
+{
+    *table = (crease_table){
+        .words = words, .slot_count = 16, .slots = crease_alloc(16, sizeof(uint32_t))};
+}
+
+void crease_table_clear(crease_table *table)
+{
+    flint_free(table->keys);
+    flint_free(table->slots);
+}
+
+/* The slot that holds key, or the empty one where it belongs. At most half are taken. */
+static uint32_t *slot_of(const crease_table *table, const uint64_t *key)
+{
+    uint64_t hash = 0, mask = (uint64_t)table->slot_count - 1;
+    for (slong k = 0; k < table->words; k++)
+        hash = crease_mix(hash ^ key[k]);
+    for (;; hash++) {
+        uint32_t *slot = table->slots + (hash & mask);
+        if (!*slot || memcmp(crease_table_key(table, *slot - 1), key,
+                             (size_t)table->words * sizeof(uint64_t)) == 0)
+            return slot;
+    }
+}
+
+slong crease_table_find(const crease_table *table, const uint64_t *key)
+{
+    return (slong)*slot_of(table, key) - 1;
+}
+
+slong crease_table_insert(crease_table *table, const uint64_t *key)
+{
+    uint32_t *slot = slot_of(table, key);
+    if (*slot)
+        return *slot - 1;
+    size_t size = (size_t)table->words * sizeof(uint64_t);
+    table->keys = crease_reserve(table->keys, &table->capacity, table->count + 1, size);
+    memcpy(table->keys + table->count * table->words, key, size);
+    *slot = (uint32_t)++table->count;
+    if (2 * table->count > table->slot_count) {
+        flint_free(table->slots);
+        table->slot_count *= 2;
+        table->slots = crease_alloc(table->slot_count, sizeof(uint32_t));
+        for (slong number = 0; number < table->count; number++)
+            *slot_of(table, crease_table_key(table, number)) = (uint32_t)number + 1;
+    }
+    return table->count - 1;
+}
+
+slong crease_signs_words(slong count)
+{
+    return FLINT_MAX(1, (count + 31) / 32);
+}
+
+void crease_signs_pack(uint64_t *key, const int8_t *signs, slong count)
+{
+    for (slong k = 0; k < crease_signs_words(count); k++) {
+        uint64_t word = 0;
+        for (slong i = FLINT_MIN(count, 32 * k + 32) - 1; i >= 32 * k; i--)
+            word = word << 2 | (uint64_t)(signs[i] + 1);
+        key[k] = word;
+    }
+}
+
+void crease_signs_unpack(int8_t *signs, const uint64_t *key, slong count)
+{
+    for (slong i = 0; i < count; i++)
+        signs[i] = (int8_t)((int)(key[i / 32] >> 2 * (i % 32) & 3) - 1);
+}

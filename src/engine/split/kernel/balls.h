@@ -1,0 +1,173 @@
+/* Ball arithmetic: rows, their values at vertices, and new vertices, each with a proved radius.
+ *
+ * Let u = 2^-53 and epsilon = 2u. True vertices are scaled by the chart, so they lie in
+ * [-1, 1]^size; computed ones stay within 1 + 2^-20 of 0. */
+#ifndef CREASE_ENGINE_SPLIT_KERNEL_BALLS_H
+#define CREASE_ENGINE_SPLIT_KERNEL_BALLS_H
+
+#include <math.h>
+
+/* Lists the terms that count under the current signs, as (place of the row, place of the weights).
+ */
+INLINE slong list_live_terms(split_worker *worker, const split_block *block)
+{
+    int32_t *live = worker->live;
+    const int8_t *signs = worker->signs;
+    const split_term *terms = block->terms;
+    slong count = 0, total = block->term_count;
+    if (!block->leaky) {
+        for (slong t = 0; t < total; t++) {
+            live[2 * count] = terms[t].place;
+            live[2 * count + 1] = (int32_t)(t * LANES);
+            count += signs[terms[t].neuron] > 0;
+        }
+        return count;
+    }
+    for (slong t = 0; t < total; t++) {
+        int positive = signs[terms[t].neuron] > 0, negative = signs[terms[t].neuron] < 0;
+        live[2 * count] = terms[t].place;
+        live[2 * count + 1] = (int32_t)((t + negative * total) * LANES);
+        count += positive | (negative & terms[t].leaky);
+    }
+    return count;
+}
+
+/* Computes the rows of `group` blocks from b on, which share the `count` live terms. A row r is
+ * stored with a bound e >= |r - true row|_1 + gamma |r|_1, with a factor of nearly 2 to spare.
+ *
+ * For r = sum of w_t r_t over T terms, the weights' rounding and the sum's lose at most
+ * (T + 1) u |w_t| |r_t|_1 a term, which the gamma part of e_t covers; so sum |w_t| e_t bounds the
+ * distance. The factor to spare absorbs the roundings in computing the bounds themselves. */
+INLINE void make_rows(split_worker *worker, slong b, slong count, int group, int size)
+{
+    const split_plan *plan = worker->plan;
+    const int32_t *live = worker->live;
+    lanes sum[2][SPLIT_MAX_SIZE], error[2];
+    EACH_BELOW (g, group) {
+        error[g] = lanes_all(SPLIT_TINY);
+        EACH_BELOW (k, size)
+            sum[g][k] = lanes_all(0);
+    }
+    for (slong t = 0; t < count; t++) {
+        const double *source = worker->rows + live[2 * t];
+        EACH_BELOW (g, group) {
+            lanes weight = lanes_load(plan->blocks[b + g].weights + live[2 * t + 1]);
+            EACH_BELOW (k, size)
+                sum[g][k] = lanes_fma(weight, lanes_all(source[k * LANES]), sum[g][k]);
+            error[g] = lanes_fma(lanes_abs(weight), lanes_all(source[size * LANES]), error[g]);
+        }
+    }
+    EACH_BELOW (g, group) {
+        double *rows = worker->rows + (plan->lead + b + g) * (size + 1) * LANES;
+        lanes norm = lanes_all(0);
+        EACH_BELOW (k, size) {
+            lanes_store(rows + k * LANES, sum[g][k]);
+            norm = lanes_add(norm, lanes_abs(sum[g][k]));
+        }
+        lanes_store(rows + size * LANES, lanes_fma(norm, lanes_all(plan->gamma), error[g]));
+    }
+}
+
+/* Two blocks at a time hide the latency of the sums, where the registers hold them. */
+INLINE void make_layer(split_worker *worker, slong layer, int size)
+{
+    const split_block *blocks = worker->plan->blocks;
+    const bool pairs = __builtin_constant_p(size) && 3 * (size + 1) <= LANES_IN_REGISTERS;
+    slong count = 0, end = worker->plan->first_block[layer + 1];
+    for (slong b = worker->plan->first_block[layer]; b < end; b++) {
+        if (!blocks[b].same_terms)
+            count = list_live_terms(worker, blocks + b);
+        if (pairs && b + 1 < end && blocks[b + 1].same_terms)
+            make_rows(worker, b++, count, 2, size);
+        else
+            make_rows(worker, b, count, 1, size);
+    }
+    worker->layer_epoch[layer]++;
+}
+
+INLINE void load_rows(lanes *row, const double *rows, int size)
+{
+    row[0] = lanes_load(rows);
+    EACH_BELOW (k, size - 1)
+        row[k + 1] = lanes_load(rows + (k + 1) * LANES);
+}
+
+INLINE lanes value_at(const lanes *row, const double *point, int size)
+{
+    lanes value = lanes_mul(row[0], lanes_all(point[0]));
+    EACH_BELOW (k, size - 1)
+        value = lanes_fma(row[k + 1], lanes_all(point[k + 1]), value);
+    return value;
+}
+
+/* The radius of value_at for a point known to within `radii`: sum |r_k| radii_k + e. The gamma part
+ * of e covers the roundings of the value and of this sum. */
+INLINE lanes value_radius(const lanes *row, lanes error, const double *radii, int size)
+{
+    lanes radius = error;
+    EACH_BELOW (k, size)
+        radius = lanes_fma(lanes_abs(row[k]), lanes_all(radii[k]), radius);
+    return radius;
+}
+
+/* The tag bits of the lanes whose balls exclude zero. */
+INLINE uint64_t certain_signs(lanes value, lanes radius)
+{
+    return lanes_greater(value, radius) | lanes_greater(lanes_sub(lanes_all(0), radius), value)
+                                              << TAG_NEGATIVE;
+}
+
+/* Where a neuron crosses an edge from a to b: at a + t (b - a), with t known to within `doubt`.
+ * from_a is 1 - t + doubt, and from_b is t + doubt. */
+typedef struct {
+    lanes t, doubt, from_a, from_b;
+} crossing;
+
+/* Let the true values at the ends be P and -Q, with |p - P| <= e and |q - Q| <= f, and T = P / (P +
+ * Q). Then t - T = ((p - P)(1 - T) - (q - Q) T) / (p + q). That is at most c = max(e, f) / (p + q)
+ * in size; putting this back in, at most ((1 - t) e + t f) / (p + q) + c^2; and at most 1 anyway.
+ * A term far below any radius keeps the divisor positive. */
+INLINE crossing find_crossing(const split_probe *a, const split_probe *b, int lane)
+{
+    double p = fabs(a->value[lane]), q = fabs(b->value[lane]);
+    double e = a->radius[lane], f = b->radius[lane], inverse = 1 / (p + q + 0x1p-1000);
+    double t = p * inverse, rest = q * inverse, crude = (e > f ? e : f) * inverse;
+    double doubt = (rest * e + t * f) * inverse + crude * crude;
+    doubt = doubt < 1 ? doubt : 1;
+    return (crossing){lanes_all(t), lanes_all(doubt), lanes_all(rest + doubt),
+                      lanes_all(t + doubt)};
+}
+
+/* Interpolates LANES linear forms, each with its radii `gap` doubles on. With true values A and B,
+ * the error is (1 - T)(a - A) + T (b - B) + (t - T)(b - a), and rounding.
+ *
+ * If a form and its computed values are at most M, rounding costs under 14 u M in the value (4 u in
+ * t and u each in the difference and the product, all times 2M, and u M in the sum). The radius is
+ * a sum of positive terms that meet under 20 roundings, which costs 40 u M if it is below 2M; a
+ * larger one is right anyway. So `floor` must be 64 u M. */
+INLINE void interpolate(double *result, const double *a, const double *b, slong gap, crossing at,
+                        lanes floor)
+{
+    lanes start = lanes_load(a), step = lanes_sub(lanes_load(b), start);
+    lanes radius = lanes_fma(at.from_a, lanes_load(a + gap), floor);
+    radius = lanes_fma(at.from_b, lanes_load(b + gap), radius);
+    lanes_store(result, lanes_fma(at.t, step, start));
+    lanes_store(result + gap, lanes_fma(at.doubt, lanes_abs(step), radius));
+}
+
+/* The floor for coordinates, and for the values of rows: M is 2, or twice a row's norm and bound.
+ */
+INLINE lanes coordinate_floor(const split_worker *worker)
+{
+    return lanes_all(64 * worker->plan->epsilon);
+}
+
+INLINE lanes value_floor(const split_worker *worker, const double *rows, int size)
+{
+    lanes norm = lanes_load(rows + size * LANES);
+    EACH_BELOW (k, size)
+        norm = lanes_add(norm, lanes_abs(lanes_load(rows + k * LANES)));
+    return lanes_mul(norm, coordinate_floor(worker));
+}
+
+#endif

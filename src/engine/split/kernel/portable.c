@@ -1,0 +1,8 @@
+#include "engine/split/kernel/lanes_portable.h"
+
+#include "engine/split/kernel/descend.h"
+
+void crease_split_walk_portable(split_worker *worker)
+{
+    walk_tree(worker);
+}

@@ -1,0 +1,202 @@
+/* From a cone and a list of neurons to a batch of the next few that may cut it. */
+#ifndef CREASE_ENGINE_SPLIT_KERNEL_SIFT_H
+#define CREASE_ENGINE_SPLIT_KERNEL_SIFT_H
+
+#include "engine/split/kernel/settle.h"
+
+/* A vertex is solved afresh once a radius passes this. It affects the speed and nothing else. */
+#define STALE_RADIUS 0x1p-12
+
+/* The coordinates of a cone's vertices, and radii that serve for all of them. */
+typedef struct {
+    double radii[SPLIT_MAX_SIZE];
+    const double **points;
+} cone_points;
+
+/* Returns whether any radius is stale. */
+INLINE bool collect_points(cone_points *found, const split_worker *worker, const split_cone *cone,
+                           int size)
+{
+    const int padded = (size + LANES - 1) / LANES * LANES;
+    const double **points = found->points;
+    lanes widest[SPLIT_MAX_SIZE / LANES];
+    for (int c = 0; c < padded; c += LANES)
+        widest[c / LANES] = lanes_all(0);
+    for (slong v = 0; v < cone->count; v++) {
+        points[v] = worker->balls + (slong)worker->vertex_of[tag_probe(cone->tag[v])] * 2 * padded;
+        for (int c = 0; c < padded; c += LANES)
+            widest[c / LANES] = lanes_max(widest[c / LANES], lanes_load(points[v] + padded + c));
+    }
+    unsigned stale = 0;
+    for (int c = 0; c < padded; c += LANES) {
+        lanes_store(found->radii + c, widest[c / LANES]);
+        stale |= lanes_greater(widest[c / LANES], lanes_all(STALE_RADIUS));
+    }
+    return stale;
+}
+
+OUT_OF_LINE void solve_stale_vertices(cone_points *found, split_worker *worker,
+                                      const split_cone *cone)
+{
+    for (slong v = 0; v < cone->count; v++) {
+        slong vertex = worker->vertex_of[tag_probe(cone->tag[v])];
+        unsigned stale = 0;
+        for (slong c = 0; c < worker->padded; c += LANES)
+            stale |= lanes_greater(lanes_load(found->points[v] + worker->padded + c),
+                                   lanes_all(STALE_RADIUS / 4));
+        if (stale && worker->state[vertex] == VERTEX_INTERPOLATED)
+            solve_vertex(worker, vertex, cone->on + v * cone->words, cone->words);
+    }
+    collect_points(found, worker, cone, worker->size);
+}
+
+/* Writes the signs of the lanes in `all`, which are the first few. */
+INLINE void record_signs(int8_t *signs, const int32_t *neurons, unsigned positive,
+                         unsigned negative, unsigned all)
+{
+    const uint64_t bytes = bits_to_bytes(positive) | bits_to_bytes(negative) * 0xFF;
+    if (all == 0xFF) {
+        EACH_BELOW (lane, LANES)
+            signs[neurons[lane]] = (int8_t)(bytes >> 8 * lane);
+    } else {
+        for (int lane = 0; all >> lane; lane++)
+            signs[neurons[lane]] = (int8_t)(bytes >> 8 * lane);
+    }
+}
+
+/* Returns the neurons of list that may vanish somewhere on the cone, in order. If `record`, the
+ * others get their signs. */
+INLINE split_list drop_misses(split_worker *worker, const split_list *list, const cone_points *at,
+                              slong vertices, bool record, int size)
+{
+    const slong stride = (size + 1) * LANES, blocks = (list->count + LANES - 1) / LANES;
+    double *kept = arena_take(&worker->arena, (size_t)(blocks * stride) * sizeof(double));
+    int32_t *neurons = arena_take(&worker->arena, (size_t)list->count * sizeof(int32_t));
+    slong count = 0;
+    for (slong b = 0; b < blocks; b++) {
+        const double *rows = list->rows + b * stride;
+        lanes row[SPLIT_MAX_SIZE];
+        load_rows(row, rows, size);
+        lanes least = value_at(row, at->points[0], size), most = least;
+        for (slong v = 1; v < vertices; v++) {
+            lanes value = value_at(row, at->points[v], size);
+            least = lanes_min(least, value);
+            most = lanes_max(most, value);
+        }
+        lanes radius = value_radius(row, lanes_load(rows + size * LANES), at->radii, size);
+        unsigned positive = lanes_greater(least, radius),
+                 all = first_lanes(list->count - b * LANES);
+        unsigned negative = lanes_greater(lanes_sub(lanes_all(0), radius), most);
+        EACH_BELOW (k, size + 1)
+            lanes_store(kept + b * stride + k * LANES, lanes_all(0));
+        const int32_t *own = list->neurons + b * LANES;
+        if (record)
+            record_signs(worker->signs, own, positive, negative, all);
+        for (unsigned left = all & ~(positive | negative); left; left &= left - 1, count++) {
+            double *to = kept + count / LANES * stride + count % LANES;
+            EACH_BELOW (k, size + 1)
+                to[k * LANES] = rows[k * LANES + lowest_bit(left)];
+            neurons[count] = own[lowest_bit(left)];
+        }
+    }
+    return (split_list){kept, neurons, count};
+}
+
+/* Gives every vertex of cone a new probe, with the batch's exact signs, in `tagged`. */
+INLINE void probe_vertices(split_cone *tagged, split_worker *worker, split_batch *batch,
+                           const split_cone *cone, const cone_points *at, int size)
+{
+    const slong count = cone->count, top = worker->top;
+    const unsigned all = first_lanes(batch->lanes.count);
+    const uint64_t *old = cone->tag;
+    uint64_t *tags = arena_take(&worker->arena, (size_t)(count + LANES) * sizeof(uint64_t));
+    split_probe *probes = worker->probes + top;
+    int32_t *vertex_of = worker->vertex_of;
+    const int padded = (size + LANES - 1) / LANES * LANES;
+    lanes row[SPLIT_MAX_SIZE];
+    load_rows(row, batch->lanes.rows, size);
+    const lanes error = lanes_load(batch->lanes.rows + size * LANES);
+    lanes_store(batch->floor, value_floor(worker, batch->lanes.rows, size));
+    uint64_t seen = 0, certain = all;
+    for (slong v = 0; v < count; v++) {
+        lanes value = value_at(row, at->points[v], size);
+        lanes radius = value_radius(row, error, at->points[v] + padded, size);
+        lanes_store(probes[v].value, value);
+        lanes_store(probes[v].radius, radius);
+        vertex_of[top + v] = vertex_of[tag_probe(old[v])];
+        uint64_t signs = certain_signs(value, radius) & both_signs(all);
+        certain &= signs | signs >> TAG_NEGATIVE;
+        seen |= tags[v] = signs | (old[v] & TAG_WALL_BITS) | (uint64_t)(top + v) << TAG_PROBE;
+    }
+    worker->top += count;
+    for (slong v = 0; UNLIKELY(certain != all) && v < count; v++)
+        if (lanes_with_sign(tags[v]) != all)
+            seen |= tags[v] = settle_signs(worker, batch, tags[v], all & ~lanes_with_sign(tags[v]),
+                                           cone->on + v * cone->words, cone->words);
+    *tagged = *cone;
+    tagged->tag = tags;
+    tagged->seen = seen;
+}
+
+/* Starts from batch->rest, in batch->layer, and goes on through later layers until some neuron may
+ * cut the cone. Fills batch and `tagged` and returns true, or returns false if none is left. */
+INLINE bool sift_sized(split_cone *tagged, split_worker *worker, split_batch *batch,
+                       const split_cone *cone, int size)
+{
+    const split_plan *plan = worker->plan;
+    const slong last = plan->space.net.layers - 1, stride = (size + 1) * LANES;
+    cone_points at;
+    at.points = arena_take(&worker->arena, (size_t)cone->count * sizeof(double *));
+    if (UNLIKELY(collect_points(&at, worker, cone, size)))
+        solve_stale_vertices(&at, worker, cone);
+    split_list list = batch->rest;
+    do {
+        if (list.count == 0) {
+            if (batch->layer == last)
+                return false;
+            slong layer = ++batch->layer, block = plan->first_block[layer];
+            make_layer(worker, layer, size);
+            batch->sifted_at = -1;
+            list = (split_list){worker->rows + (plan->lead + block) * stride,
+                                plan->neuron_at + block * LANES,
+                                plan->space.net.first[layer + 1] - plan->space.net.first[layer]};
+        }
+        /* Sifting again for the same cone would drop nothing, at a cost quadratic in the width. */
+        if (list.count > LANES && batch->sifted_at != worker->depth)
+            list = drop_misses(worker, &list, &at, cone->count,
+                               batch->layer < last || worker->visit, size);
+    } while (list.count == 0);
+
+    slong taken = list.count < LANES ? list.count : LANES;
+    batch->lanes = (split_list){list.rows, list.neurons, taken};
+    batch->rest = (split_list){list.rows + stride, list.neurons + taken, list.count - taken};
+    batch->final = batch->layer == last && list.count == taken && !worker->visit;
+    batch->sifted_at = worker->depth;
+    batch->zero_lanes = 0;
+    probe_vertices(tagged, worker, batch, cone, &at, size);
+    return true;
+}
+
+/* With a constant size the rows stay in registers. */
+OUT_OF_LINE bool sift(split_cone *tagged, split_worker *worker, split_batch *batch,
+                      const split_cone *cone)
+{
+    switch (worker->size) {
+    case 3:
+        return sift_sized(tagged, worker, batch, cone, 3);
+    case 4:
+        return sift_sized(tagged, worker, batch, cone, 4);
+    case 5:
+        return sift_sized(tagged, worker, batch, cone, 5);
+    case 6:
+        return sift_sized(tagged, worker, batch, cone, 6);
+    case 7:
+        return sift_sized(tagged, worker, batch, cone, 7);
+    case 8:
+        return sift_sized(tagged, worker, batch, cone, 8);
+    default:
+        return sift_sized(tagged, worker, batch, cone, worker->size);
+    }
+}
+
+#endif

@@ -1,0 +1,145 @@
+/* Counting finished regions, and the cells that they own. */
+#ifndef CREASE_ENGINE_SPLIT_KERNEL_TALLY_H
+#define CREASE_ENGINE_SPLIT_KERNEL_TALLY_H
+
+/* At a simple vertex every subset of the facets is a face, of that codimension. So the owned faces
+ * of a simple cone are a family of subsets of its owned facets, held as a bitmap over all subsets.
+ */
+INLINE bool bitmap_is_worthwhile(int facets, int size)
+{
+    return facets <= 24 && facets <= 8 + 2 * size;
+}
+
+/* Adds all the subsets of each member. */
+INLINE void close_downward(uint64_t *bitmap, slong words)
+{
+    static const uint64_t with_facet[6] = {0xAAAAAAAAAAAAAAAA, 0xCCCCCCCCCCCCCCCC,
+                                           0xF0F0F0F0F0F0F0F0, 0xFF00FF00FF00FF00,
+                                           0xFFFF0000FFFF0000, 0xFFFFFFFF00000000};
+    for (slong k = words - 1; k >= 0; k--) {
+        if (words > 1 && !bitmap[k])
+            continue;
+        EACH_BELOW (facet, 6)
+            bitmap[k] |= (bitmap[k] & with_facet[facet]) >> (1 << facet);
+        for (uint64_t left = (uint64_t)k; left; left &= left - 1)
+            bitmap[k ^ (slong)(left & -left)] |= bitmap[k];
+    }
+}
+
+/* Adds the members of one word of a bitmap to tally, by size. */
+INLINE void tally_subsets(uint64_t *tally, uint64_t word)
+{
+    static const uint64_t of_size[7] = {0x0000000000000001, 0x0000000100010116, 0x0001011601161668,
+                                        0x0116166816686880, 0x1668688068808000, 0x6880800080000000,
+                                        0x8000000000000000};
+    EACH_BELOW (size, 7)
+        tally[size] += (uint64_t)bit_count(word & of_size[size]);
+}
+
+/* Tallies the owned cells of cone or, if `cutter` holds a lane's tag bits, of both its sides: a
+ * face is on each side where it has a vertex, and if on both, also makes a face of the new facet.
+ * Every cell has a vertex that is not at infinity. Returns false, tallying nothing, unless all of
+ * those are simple, off the cutter, and on no wall but their facets. */
+INLINE bool tally_bitmaps(split_worker *worker, const split_cone *cone, uint64_t cutter,
+                          uint64_t owned, uint64_t *finite, slong words)
+{
+    uint64_t *above = finite + words, *below = above + words;
+    for (slong k = 0; k < words; k++)
+        finite[k] = above[k] = below[k] = 0;
+    const uint64_t infinity = worker->plan->space.kind == SPACE_ORTHANTS ? TAG_WALL_BITS : 0;
+    const uint64_t walls = worker->wall_slots;
+    const int simple = worker->size - 1;
+    bool irregular = false;
+    for (slong v = 0; v < cone->count; v++) {
+        uint64_t on = cone->on[v], tag = cone->tag[v], subset = pack_bits(on, owned);
+        slong k = words == 1 ? 0 : (slong)(subset / 64);
+        uint64_t counts = !(tag & infinity);
+        irregular |=
+            counts & ((bit_count(on) != simple) | (((tag >> TAG_WALLS ^ on) & walls) != 0) |
+                      (cutter && !(tag & cutter)));
+        finite[k] |= counts << (subset & 63);
+        above[k] |= (uint64_t)((tag & cutter & 0xFF) != 0) << (subset & 63);
+        below[k] |= (uint64_t)((tag & cutter & 0xFF00) != 0) << (subset & 63);
+    }
+    if (irregular)
+        return false;
+    close_downward(finite, words);
+    if (cutter) {
+        close_downward(above, words);
+        close_downward(below, words);
+    }
+    for (slong k = 0; k < words; k++) {
+        if (words > 1 && !finite[k])
+            continue;
+        uint64_t *tally = worker->codimensions + bit_count((uint64_t)k);
+        tally_subsets(tally, finite[k]);
+        if (cutter) {
+            tally_subsets(tally, finite[k] & above[k] & below[k]);
+            tally_subsets(tally + 1, finite[k] & above[k] & below[k]);
+        }
+    }
+    return true;
+}
+
+OUT_OF_LINE bool tally_simple_faces(split_worker *worker, const split_cone *cone, uint64_t cutter)
+{
+    uint64_t owned = worker->owned[0] & cone->facets;
+    int count = bit_count(owned);
+    if (cone->words > 1 || !bitmap_is_worthwhile(count, worker->size))
+        return false;
+    if (count <= 6) {
+        uint64_t bitmaps[3];
+        return cutter ? tally_bitmaps(worker, cone, cutter, owned, bitmaps, 1)
+                      : tally_bitmaps(worker, cone, 0, owned, bitmaps, 1);
+    }
+    const split_arena mark = worker->arena;
+    slong words = WORD(1) << (count - 6);
+    uint64_t *bitmaps = arena_take(&worker->arena, 3 * (size_t)words * sizeof(uint64_t));
+    bool done = tally_bitmaps(worker, cone, cutter, owned, bitmaps, words);
+    worker->arena = mark;
+    return done;
+}
+
+OUT_OF_LINE slong wide_degree(split_worker *worker, const split_cone *cone)
+{
+    const split_arena mark = worker->arena;
+    uint64_t *facets = crease_cone_facets(cone, &worker->arena);
+    facets[0] &= ~worker->wall_slots;
+    slong degree = set_size(facets, cone->words);
+    worker->arena = mark;
+    return degree;
+}
+
+INLINE void tally_region(split_worker *worker, const split_cone *cone)
+{
+    slong degree = UNLIKELY(cone->words > 1) ? wide_degree(worker, cone)
+                                             : bit_count(cone->facets & ~worker->wall_slots);
+    bool bounded = !(cone->seen & worker->far_walls);
+    worker->degrees[degree]++;
+    worker->bounded += bounded;
+    if (worker->plan->cells && !tally_simple_faces(worker, cone, 0))
+        crease_split_tally_faces(worker, cone);
+    if (worker->visit)
+        crease_split_visit(worker, cone, degree, bounded);
+}
+
+/* Tallies the two sides of the last cut of a one-word cone, without making its vertices. Returns
+ * false, tallying nothing, if they are needed after all. */
+INLINE bool tally_last_cut(split_worker *worker, const split_batch *batch, const split_cone *cone,
+                           int lane)
+{
+    if (worker->plan->cells && !tally_simple_faces(worker, cone, tag_lane(lane)))
+        return false;
+    uint64_t shared = 0;
+    for (slong v = 0; UNLIKELY(batch->zero_lanes >> lane & 1) && v < cone->count; v++)
+        shared |= cone->tag[v] & tag_lane(lane) ? 0 : cone->tag[v];
+    for (int turn = 0; turn < 2; turn++) {
+        split_cone side;
+        select_side(&side, cone, UINT64_C(1) << (lane + turn * TAG_NEGATIVE), false);
+        worker->degrees[bit_count(side.facets & ~worker->wall_slots) + 1]++;
+        worker->bounded += !((side.seen | shared) & worker->far_walls);
+    }
+    return true;
+}
+
+#endif

@@ -1,0 +1,183 @@
+/* One thread's walk through the tree of splits.
+ *
+ * At each node the first neuron, in the plan's order, that takes both signs on the cone splits it.
+ * The tree is thus fixed by the plan, whatever the doubles do, and a path of turns names a subtree.
+ * Its first turns choose an orthant. docs/split-engine.md has the method and its error bounds. */
+#ifndef CREASE_ENGINE_SPLIT_WORKER_H
+#define CREASE_ENGINE_SPLIT_WORKER_H
+
+#include <crease/engine.h>
+
+#include "base/rng.h"
+#include "engine/split/cone.h"
+#include "engine/split/plan.h"
+
+enum { SPLIT_MAX_PROBES = 1 << 22 };
+
+/* A turn is TURN_POSITIVE or TURN_NEGATIVE. On the current path, TURN_PENDING is a positive turn
+ * whose negative side this worker has still to walk. */
+enum { TURN_POSITIVE = 0, TURN_NEGATIVE = 1, TURN_PENDING = 2 };
+
+/* How a vertex's coordinates were last computed. */
+enum { VERTEX_INTERPOLATED, VERTEX_SOLVED, VERTEX_EXACT };
+
+/* Neurons of one layer whose signs are open, as blocks of rows. */
+typedef struct {
+    const double *rows;
+    const int32_t *neurons;
+    slong count;
+} split_list;
+
+/* Up to LANES neurons whose exact signs are known at every vertex. */
+typedef struct {
+    double floor[LANES]; /* covers the roundings of one interpolation */
+    split_list lanes, rest;
+    slong layer;
+    slong sifted_at;     /* the depth of the cone that `rest` was sifted for, or -1 */
+    unsigned zero_lanes; /* those that were found to vanish at a vertex that they did not make */
+    bool final;          /* nothing follows, so new vertices need no coordinates */
+} split_batch;
+
+/* A vertex as a batch sees it: each lane's value is within radius of the true one. */
+typedef struct {
+    double value[LANES], radius[LANES];
+} split_probe;
+
+typedef struct split_worker split_worker;
+
+struct split_worker {
+    const split_plan *plan;
+    int size;
+    uint64_t wall_slots, far_walls; /* the latter as tag bits */
+    split_arena arena;
+    double chart[SPLIT_MAX_SIZE];
+
+    /* Probes form a stack. A vertex is stored under the number of its first probe. */
+    slong top, capacity;
+    split_probe *probes;
+    int32_t *vertex_of;
+    slong padded;  /* size, rounded up to whole lanes */
+    double *balls; /* per vertex, `padded` coordinates and then their radii */
+    uint8_t *state;
+    fmpz **exact;
+    /* Per vertex, which of the first `tracked` neurons vanish there, of those seen so far. */
+    slong tracked, zero_words;
+    uint64_t *zeros;
+
+    double *rows;
+    int8_t *signs;
+    const crease_row_maker *maker; /* NULL until needed */
+    fmpz *exact_rows;
+    uint64_t *layer_epoch, *row_epoch; /* an exact row is current when the two agree */
+    int32_t *slot_neuron;
+    uint64_t *owned; /* the slots whose facets face the fixed direction; see faces.c */
+    uint64_t *edges;
+    slong edge_capacity;
+    int32_t *live;
+
+    uint8_t *path;
+    slong depth, fixed; /* the first `fixed` turns are given */
+    slong credit;       /* poll is called when this runs out; false abandons the current node */
+    bool (*poll)(split_worker *worker);
+    crease_rng *dice; /* if set, turns are drawn, and `weight` is the inverse of their chance */
+    double weight;
+    crease_status status;
+
+    /* The tally moves to `counts` at every poll, long before a word could overflow. */
+    uint64_t *degrees, bounded, codimensions[SPLIT_MAX_SIZE + 1];
+    slong degree_limit;
+    crease_counts counts;
+
+    crease_region_visitor visit;
+    void *context;
+    int number;
+};
+
+/* worker.c */
+
+void crease_worker_init(split_worker *worker, const split_plan *plan, crease_region_visitor visit);
+void crease_worker_clear(split_worker *worker);
+
+/* Walks the subtree at a path, adding to worker->counts, until done or abandoned. */
+void crease_worker_walk(split_worker *worker, const uint8_t *turns, slong length);
+
+/* Follows one random path and returns an unbiased estimate of the number of regions. */
+double crease_worker_sample(split_worker *worker, crease_rng *dice);
+
+/* Moves the tally to counts, and returns the number of regions moved. */
+uint64_t crease_worker_flush(split_worker *worker);
+
+/* Makes room for `extra` more probes, or ends the walk with CREASE_ELIMIT and returns false. */
+bool crease_worker_grow(split_worker *worker, slong extra);
+
+/* Ends the walk: no pending side is entered any more. */
+void crease_worker_abandon(split_worker *worker, crease_status status);
+
+/* The given or drawn turn at the current depth, between sides with these numbers of vertices. */
+int crease_worker_turn(split_worker *worker, slong positive, slong negative);
+
+/* roots.c: walks the starting cones, passing each to `enter`. */
+void crease_split_roots(split_worker *worker, void (*enter)(split_worker *, const split_cone *));
+
+/* exact.c */
+
+/* Computes the exact coordinates of a vertex on the facets `on`, and rounds them into its ball. */
+void crease_split_make_exact(split_worker *worker, slong vertex, const uint64_t *on, slong words);
+
+/* The sign of a neuron of the current layer at a vertex that has exact coordinates. */
+int crease_split_exact_sign(split_worker *worker, slong neuron, slong vertex);
+
+/* Whether a neuron vanishes at a vertex because everything that it reads does. */
+bool crease_split_starved(const split_worker *worker, slong neuron, slong vertex, uint64_t tag);
+
+/* The side of a neuron that faces the fixed direction, as a turn. */
+int crease_split_facing(split_worker *worker, slong neuron);
+
+/* faces.c */
+
+/* Clears counts.generic if one of `lanes` vanishes on a face of cone that is not in a wall. */
+void crease_split_check_generic(split_worker *worker, const split_cone *cone, unsigned lanes);
+
+/* Tallies the cells that a finished cone owns. */
+void crease_split_tally_faces(split_worker *worker, const split_cone *cone);
+
+/* visit.c: shows a finished cone to the visitor. */
+void crease_split_visit(split_worker *worker, const split_cone *cone, slong degree, bool bounded);
+
+/* The walk for each instruction set, from the root down. */
+void crease_split_walk_portable(split_worker *worker);
+void crease_split_walk_avx2(split_worker *worker);
+void crease_split_walk_avx512(split_worker *worker);
+
+static inline bool worker_reserve(split_worker *worker, slong extra)
+{
+    return __builtin_expect(worker->top + extra <= worker->capacity, 1) ||
+           crease_worker_grow(worker, extra);
+}
+
+static inline double *worker_ball(const split_worker *worker, slong vertex)
+{
+    return worker->balls + vertex * 2 * worker->padded;
+}
+
+static inline uint64_t *worker_zeros(const split_worker *worker, slong vertex)
+{
+    return worker->zeros + vertex * worker->zero_words;
+}
+
+/* Records, or forgets, that a neuron vanishes at a vertex. */
+static inline void worker_mark_zero(split_worker *worker, slong vertex, slong neuron, bool zero)
+{
+    if (neuron < worker->tracked)
+        set_put(worker_zeros(worker, vertex), neuron, zero);
+}
+
+/* Coefficient k of a wall's row. Wall 2j of the cube is x_j's lower side. */
+static inline int wall_coefficient(const split_worker *worker, slong wall, int k)
+{
+    if (k == 0)
+        return 1;
+    return worker->plan->space.kind == SPACE_CUBE && k == 1 + wall / 2 ? (wall % 2 ? -1 : 1) : 0;
+}
+
+#endif

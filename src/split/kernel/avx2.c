@@ -1,8 +1,0 @@
-#include "split/kernel/lanes_avx2.h"
-
-#include "split/kernel/descend.h"
-
-void crease_split_walk_avx2(split_worker *worker)
-{
-    walk_tree(worker);
-}

@@ -1,8 +1,0 @@
-#include "split/kernel/lanes_portable.h"
-
-#include "split/kernel/descend.h"
-
-void crease_split_walk_portable(split_worker *worker)
-{
-    walk_tree(worker);
-}
