@@ -10,7 +10,7 @@ static void assert_sample(const char *path, const char *label, crease_header hea
     static const double sample[] = {0.5, -2, 3, 0.25, -1.5, 4};
     crease_points points;
     crease_points_options options = {.label = label, .header = header};
-    ASSERT_OK(crease_points_read(&points, path, &options, &err));
+    ASSERT_OK(crease_points_load(&points, path, &options, &err));
     ck_assert_int_eq(points.count, 3);
     ck_assert_int_eq(points.dim, 2);
     for (int k = 0; k < 6; k++)
@@ -25,7 +25,7 @@ static void assert_refused(const char *path, const char *label, const char *caus
     crease_points points;
     crease_error err;
     crease_points_options options = {.label = label};
-    ck_assert_int_ne(crease_points_read(&points, path, &options, &err), CREASE_OK);
+    ck_assert_int_ne(crease_points_load(&points, path, &options, &err), CREASE_OK);
     ck_assert_msg(strstr(err.message, path) && strstr(err.message, cause), "%s", err.message);
     crease_points_clear(&points);
 }
@@ -94,7 +94,7 @@ START_TEST(an_option_settles_a_header_of_numbers)
     assert_sample("p.csv", NULL, CREASE_HEADER_YES);
     crease_points points;
     crease_points_options options = {.header = CREASE_HEADER_NO};
-    ASSERT_OK(crease_points_read(&points, "p.csv", &options, &err));
+    ASSERT_OK(crease_points_load(&points, "p.csv", &options, &err));
     ck_assert_int_eq(points.count, 4);
     crease_points_clear(&points);
 }

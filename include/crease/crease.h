@@ -10,9 +10,11 @@
 #include <crease/graph.h>
 #include <crease/net.h>
 #include <crease/number.h>
+#include <crease/points.h>
 #include <crease/read.h>
 #include <crease/run.h>
 #include <crease/search.h>
 #include <crease/status.h>
+#include <crease/vnnlib.h>
 
 #endif

@@ -22,7 +22,7 @@ static int read_points(crease_points *points, const cli_model *model, const cli_
     options.header = (crease_header)header;
     options.one_input = model->net.dim == 1;
     crease_error err;
-    return cli_check(crease_points_read(points, path, &options, &err), &err);
+    return cli_check(crease_points_load(points, path, &options, &err), &err);
 }
 
 static void replace_coordinates(crease_points *points, fmpq *coordinates, slong dim)

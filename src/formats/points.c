@@ -82,7 +82,7 @@ static crease_status from_npy(crease_points *points, const crease_source *source
     return status;
 }
 
-crease_status crease_points_read(crease_points *points, const char *path,
+crease_status crease_points_load(crease_points *points, const char *path,
                                  const crease_points_options *options, crease_error *err)
 {
     *points = (crease_points){0};
@@ -107,4 +107,89 @@ void crease_points_clear(crease_points *points)
     flint_free(points->rows);
     crease_rationals_free(points->coordinates, points->count * points->dim);
     *points = (crease_points){0};
+}
+
+/* Hands over `made`, or frees it after a failure. */
+static crease_status deliver(crease_points **points, crease_points *made, crease_status status)
+{
+    *points = status == CREASE_OK ? made : NULL;
+    if (status != CREASE_OK)
+        crease_points_free(made);
+    return status;
+}
+
+crease_status crease_points_read(crease_points **points, const char *path,
+                                 const crease_points_options *options, crease_error *err)
+{
+    const crease_points_options none = {0};
+    crease_points *made = crease_alloc(1, sizeof *made);
+    return deliver(points, made, crease_points_load(made, path, options ? options : &none, err));
+}
+
+crease_status crease_points_new(crease_points **points, const fmpq *coordinates, slong count,
+                                slong dim, const char *const *labels, crease_error *err)
+{
+    *points = NULL;
+    if (!coordinates || count < 1 || dim < 1)
+        return crease_fail(err, CREASE_ESHAPE, "no %s", count < 1 ? "points" : "coordinates");
+    crease_points *made = crease_alloc(1, sizeof *made);
+    crease_status status = crease_points_allocate(made, count, dim, false, err);
+    if (status == CREASE_OK && labels)
+        made->labels = crease_alloc(count, sizeof(char *));
+    for (slong k = 0; status == CREASE_OK && k < count; k++) {
+        made->rows[k] = k + 1;
+        if (labels)
+            made->labels[k] = crease_format("%s", labels[k] ? labels[k] : "");
+        for (slong j = k * dim; j < (k + 1) * dim; j++)
+            fmpq_set(made->coordinates + j, coordinates + j);
+    }
+    return deliver(points, made, status);
+}
+
+crease_status crease_points_moved(crease_points **points, const crease_points *original,
+                                  const fmpq *coordinates, slong dim, crease_error *err)
+{
+    crease_status status =
+        crease_points_new(points, coordinates, crease_points_count(original), dim,
+                          original ? (const char *const *)original->labels : NULL, err);
+    for (slong k = 0; *points && k < (*points)->count; k++)
+        (*points)->rows[k] = crease_points_row(original, k);
+    return status;
+}
+
+void crease_points_free(crease_points *points)
+{
+    if (points)
+        crease_points_clear(points);
+    flint_free(points);
+}
+
+slong crease_points_count(const crease_points *points)
+{
+    return points ? points->count : 0;
+}
+
+slong crease_points_dim(const crease_points *points)
+{
+    return points ? points->dim : 0;
+}
+
+static bool has_point(const crease_points *points, slong k)
+{
+    return points && k >= 0 && k < points->count;
+}
+
+const fmpq *crease_points_at(const crease_points *points, slong k)
+{
+    return has_point(points, k) ? points->coordinates + k * points->dim : NULL;
+}
+
+const char *crease_points_label(const crease_points *points, slong k)
+{
+    return has_point(points, k) && points->labels ? points->labels[k] : NULL;
+}
+
+slong crease_points_row(const crease_points *points, slong k)
+{
+    return has_point(points, k) ? points->rows[k] : 0;
 }

@@ -343,3 +343,22 @@ crease_status crease_read_vnnlib(crease_box *box, const crease_source *source, c
     flint_free(p.bounds);
     return status;
 }
+
+bool crease_vnnlib_named(const char *path)
+{
+    return crease_path_has_extension(path, ".vnnlib") ||
+           crease_path_has_extension(path, ".vnnlib.gz");
+}
+
+crease_status crease_vnnlib_read_box(crease_box *box, const char *path, crease_error *err)
+{
+    crease_source source;
+    crease_status status = crease_source_read(&source, path, CREASE_VNNLIB_MAX_BYTES, err);
+    if (status == CREASE_OK) {
+        status = crease_read_vnnlib(box, &source, err);
+        if (status != CREASE_OK)
+            crease_error_locate(err, "%s", path);
+    }
+    crease_source_clear(&source);
+    return status;
+}

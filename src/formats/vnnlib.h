@@ -2,7 +2,7 @@
 #ifndef CREASE_FORMATS_VNNLIB_H
 #define CREASE_FORMATS_VNNLIB_H
 
-#include <crease/box.h>
+#include <crease/vnnlib.h>
 
 #include "base/file.h"
 

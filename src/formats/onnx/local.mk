@@ -22,6 +22,7 @@ src/formats/onnx/schema.pb-c.c: src/formats/onnx/schema.proto
 	$(AM_V_GEN)$(MKDIR_P) src && \
 	$(PROTOC_C) -I$(srcdir)/src --c_out=src $(srcdir)/src/formats/onnx/schema.proto
 
+pkginclude_HEADERS += include/crease/points.h include/crease/vnnlib.h
 src_libcrease_la_SOURCES += src/formats/nnet.c src/formats/nnet.h src/formats/vnnlib.c \
 	src/formats/vnnlib.h
 
