@@ -1,8 +1,8 @@
 /* Users' text stays text, in each markup. */
 #include "support/support.h"
 
+#include "base/escape.h"
 #include "base/memory.h"
-#include "report/escape.h"
 
 static const struct {
     crease_markup markup;

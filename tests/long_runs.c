@@ -38,7 +38,7 @@ START_TEST(pausing_loses_and_repeats_nothing)
     int pauses = 0;
     for (; frontier.count > 0; pauses++) {
         crease_run run = {.threads = (int)crease_rng_between(&rng, 1, 3)};
-        plan.isa = (split_isa)crease_rng_between(&rng, 0, crease_split_best_isa());
+        plan.isa = (crease_isa)crease_rng_between(&rng, 0, crease_best_isa());
         ASSERT_OK(crease_frontier_advance(&frontier, &plan, &(crease_count_options){.run = &run},
                                           NULL, 0, &err));
         char *text = crease_frontier_text(&frontier);

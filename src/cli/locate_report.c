@@ -1,7 +1,7 @@
 #include "cli/locate.h"
 
+#include "base/escape.h"
 #include "base/memory.h"
-#include "report/escape.h"
 
 /* The text report lists no more points and labels than this. */
 #define MOST_LISTED 40
@@ -36,7 +36,7 @@ static char *signs_of(const cli_location *found, slong k)
     slong place = located->place[k], count = place == CREASE_NOT_REACHED ? 0 : found->net->neurons;
     int8_t *signs = crease_alloc(count, 1);
     if (place >= 0)
-        crease_signs_unpack(signs, crease_table_key(&located->signs, place), count);
+        crease_unpack(signs, crease_table_key(&located->signs, place), count);
     else if (count)
         crease_net_eval(NULL, signs, NULL, found->net,
                         located->points->coordinates + k * found->net->dim);

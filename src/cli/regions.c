@@ -21,9 +21,9 @@ typedef struct {
     bool redundant;
     FILE *stream;
     crease_columns columns;
-    crease_walk walk;
+    crease_flood walk;
     worker_state *workers;
-    json_t *rows[CREASE_WALK_SLOTS];
+    json_t *rows[CREASE_FLOOD_SLOTS];
     slong written;
 } listing;
 
@@ -73,18 +73,18 @@ static int list(listing *self)
     self->workers = crease_alloc(threads, sizeof(worker_state));
     for (int k = 0; k < threads; k++)
         crease_shape_init(&self->workers[k].shape, &space->maker, space->box);
-    self->walk.batch = self->columns.heavy ? FLINT_MIN(32 * threads, CREASE_WALK_SLOTS) : 0;
+    self->walk.batch = self->columns.heavy ? FLINT_MIN(32 * threads, CREASE_FLOOD_SLOTS) : 0;
     self->walk.examine = make_row;
     self->walk.deliver = write_row;
     self->walk.context = self;
     crease_error err;
-    int status = cli_check(crease_walk_run(&self->written, &self->walk, &err), &err);
+    int status = cli_check(crease_flood_run(&self->written, &self->walk, &err), &err);
     for (int k = 0; k < threads; k++) {
         if (self->workers[k].failed && status != CLI_BAD)
             status = cli_fail("%s", self->workers[k].err.message);
         crease_shape_clear(&self->workers[k].shape);
     }
-    for (slong slot = 0; slot < CREASE_WALK_SLOTS; slot++)
+    for (slong slot = 0; slot < CREASE_FLOOD_SLOTS; slot++)
         json_decref(self->rows[slot]);
     flint_free(self->workers);
     return self->format == INE && self->written == 1 ? CLI_DONE : status;

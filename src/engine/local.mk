@@ -1,15 +1,16 @@
 # Counting: the choice of engine, and the split engine.
-pkginclude_HEADERS += include/crease/engine.h
+pkginclude_HEADERS += include/crease/engine.h include/crease/cursor.h include/crease/walk.h
 src_libcrease_la_SOURCES += src/engine/count.c src/engine/counts.c src/engine/counts.h \
-	src/engine/split/arena.c src/engine/split/arena.h src/engine/split/cone.c src/engine/split/cone.h src/engine/split/estimate.c \
-	src/engine/split/exact.c src/engine/split/faces.c src/engine/split/frontier.c src/engine/split/frontier.h \
-	src/engine/split/job.c src/engine/split/job.h src/engine/split/plan.c src/engine/split/plan.h src/engine/split/pool.c \
-	src/engine/split/roots.c src/engine/split/space.c src/engine/split/space.h src/engine/split/visit.c \
-	src/engine/split/worker.c src/engine/split/worker.h \
+	src/engine/split/cone.c src/engine/split/cone.h src/engine/split/estimate.c \
+	src/engine/split/exact.c src/engine/split/faces.c src/engine/split/frontier.c \
+	src/engine/split/frontier.h src/engine/split/job.c src/engine/split/job.h \
+	src/engine/split/plan.c src/engine/split/plan.h src/engine/split/pool.c \
+	src/engine/split/roots.c src/engine/split/space.c src/engine/split/space.h \
+	src/engine/split/visit.c src/engine/split/worker.c src/engine/split/worker.h \
 	src/engine/split/kernel/balls.h src/engine/split/kernel/cut.h src/engine/split/kernel/descend.h \
-	src/engine/split/kernel/inline.h src/engine/split/kernel/lanes_portable.h src/engine/split/kernel/portable.c \
-	src/engine/split/kernel/settle.h src/engine/split/kernel/sift.h \
-	src/engine/split/kernel/solve.h src/engine/split/kernel/tally.h
+	src/engine/split/kernel/inline.h src/engine/split/kernel/portable.c \
+	src/engine/split/kernel/settle.h src/engine/split/kernel/sides_portable.h \
+	src/engine/split/kernel/sift.h src/engine/split/kernel/solve.h src/engine/split/kernel/tally.h
 check_PROGRAMS += tests/engines tests/error_bounds tests/long_runs
 
 EXTRA_PROGRAMS += bench/subtrees
@@ -20,8 +21,8 @@ CLEANFILES += bench/subtrees
 if HAVE_X86_KERNELS
 KERNELS = src/engine/split/libavx2.la src/engine/split/libavx512.la
 noinst_LTLIBRARIES += $(KERNELS)
-src_engine_split_libavx2_la_SOURCES = src/engine/split/kernel/avx2.c src/engine/split/kernel/lanes_avx2.h
+src_engine_split_libavx2_la_SOURCES = src/engine/split/kernel/avx2.c src/engine/split/kernel/sides_avx2.h
 src_engine_split_libavx2_la_CFLAGS = $(AM_CFLAGS) -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
-src_engine_split_libavx512_la_SOURCES = src/engine/split/kernel/avx512.c src/engine/split/kernel/lanes_avx512.h
+src_engine_split_libavx512_la_SOURCES = src/engine/split/kernel/avx512.c src/engine/split/kernel/sides_avx512.h
 src_engine_split_libavx512_la_CFLAGS = $(src_engine_split_libavx2_la_CFLAGS) -mavx512f -mavx512dq -mavx512vl
 endif

@@ -5,10 +5,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/escape.h"
 #include "base/fail.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "report/escape.h"
 #include "report/sheet.h"
 
 #define MARGIN 4

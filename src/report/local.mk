@@ -1,5 +1,5 @@
 # Tables and figures.
-src_libcrease_la_SOURCES += src/report/escape.c src/report/escape.h src/report/sheet.c \
+src_libcrease_la_SOURCES += src/report/sheet.c \
 	src/report/sheet.h src/report/statistics.c src/report/statistics.h src/report/cache.c \
 	src/report/cache.h src/report/measure.c src/report/measure.h \
 	src/report/table.c src/report/table.h src/report/table_data.c src/report/table_text.c

@@ -1,6 +1,6 @@
 #include "report/sheet.h"
 
-#include "report/escape.h"
+#include "base/escape.h"
 
 json_t *crease_sheet_cell(char *text)
 {

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "report/escape.h"
+#include "base/escape.h"
 
 /* A hundredth of a point is finer than any printer. */
 static double rounded(double length)

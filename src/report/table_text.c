@@ -3,8 +3,8 @@
 
 #include <string.h>
 
+#include "base/escape.h"
 #include "base/memory.h"
-#include "report/escape.h"
 #include "report/sheet.h"
 
 typedef struct {

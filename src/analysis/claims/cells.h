@@ -6,7 +6,7 @@
 #include <crease/claims.h>
 #include <crease/graph.h>
 
-#include "analysis/graph/packed.h"
+#include "analysis/graph/nodes.h"
 
 /* Only box and run are read from `domain`. Each of these fails as crease_count does. */
 

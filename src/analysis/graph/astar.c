@@ -8,7 +8,8 @@
 
 #include "analysis/graph/capped.h"
 #include "base/memory.h"
-#include "engine/simplex/table.h"
+#include "base/packed.h"
+#include "base/table.h"
 
 /* A step adds 0, 1 or 2 to steps + estimate, so three stacks in rotation are the priority queue. */
 enum { STACKS = 3 };
@@ -80,7 +81,7 @@ static slong estimate(const crease_astar *search, const int8_t *signs)
 static void reach(crease_astar *search, const int8_t *signs, slong steps, slong parent)
 {
     slong known = search->seen.count;
-    crease_signs_pack(search->key, signs, search->net->neurons);
+    crease_pack(search->key, signs, search->net->neurons);
     slong region = crease_table_insert(&search->seen, search->key);
     if (region < known && search->marks[region].steps <= steps)
         return;
@@ -96,7 +97,7 @@ crease_astar *crease_astar_new(const crease_net *net, const crease_space *space,
                                const int8_t *to)
 {
     crease_astar *search = crease_alloc(1, sizeof(crease_astar));
-    slong words = crease_signs_words(net->neurons);
+    slong words = crease_packed_words(net->neurons);
     *search = (crease_astar){.net = net,
                              .goal = to,
                              .probe = crease_probe_new(space),
@@ -137,7 +138,7 @@ static slong next_region(crease_astar *search)
 
 static void signs_of(int8_t *signs, const crease_astar *search, slong region)
 {
-    crease_signs_unpack(signs, crease_table_key(&search->seen, region), search->net->neurons);
+    crease_unpack(signs, crease_table_key(&search->seen, region), search->net->neurons);
 }
 
 static void trace(crease_path *path, const crease_astar *search, slong region)
@@ -152,7 +153,7 @@ static void trace(crease_path *path, const crease_astar *search, slong region)
 /* The goal's number, if it has been reached in as few steps as any path can have; else -1. */
 static slong arrival(crease_astar *search)
 {
-    crease_signs_pack(search->key, search->goal, search->net->neurons);
+    crease_pack(search->key, search->goal, search->net->neurons);
     slong goal = crease_table_find(&search->seen, search->key);
     return goal >= 0 && search->marks[goal].steps <= search->level ? goal : -1;
 }

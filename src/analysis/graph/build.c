@@ -9,7 +9,7 @@
 #include <assert.h>
 #include <string.h>
 
-#include "analysis/graph/packed.h"
+#include "analysis/graph/nodes.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/threads.h"

@@ -4,9 +4,10 @@
 #include <errno.h>
 #include <string.h>
 
-#include "analysis/graph/packed.h"
+#include "base/csv.h"
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/packed.h"
 
 static const char *const heads[] = {
     [CREASE_GRAPH_GRAPHML] =
@@ -52,8 +53,12 @@ static void write_edge(const writer *w, slong source, slong target)
     } else if (w->format == CREASE_GRAPH_DOT) {
         fprintf(w->stream, "  %ld -- %ld;\n", source, target);
     } else {
-        fprintf(w->stream, "%ld,%ld,%s,", source, target, signs_of(w, source));
-        fprintf(w->stream, "%s\n", signs_of(w, target));
+        crease_csv csv = {.stream = w->stream};
+        crease_csv_integer(&csv, source);
+        crease_csv_integer(&csv, target);
+        crease_csv_cell(&csv, signs_of(w, source));
+        crease_csv_cell(&csv, signs_of(w, target));
+        crease_csv_end_row(&csv);
     }
 }
 

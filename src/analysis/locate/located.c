@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "base/threads.h"
 #include "engine/counts.h"
+#include "engine/simplex/flood.h"
 #include "engine/simplex/space.h"
-#include "engine/simplex/walk.h"
 
 typedef struct {
     crease_located *located;
@@ -34,7 +34,7 @@ static void place_points(void *context, int worker)
             located->place[k] = CREASE_OUTSIDE;
         else
             located->place[k] = crease_space_locate(signs, space, point) ? 0 : CREASE_ON_CREASE;
-        crease_signs_pack(self->keys + k * located->signs.words, signs, space->net->neurons);
+        crease_pack(self->keys + k * located->signs.words, signs, space->net->neurons);
     }
     flint_free(signs);
 }
@@ -42,7 +42,7 @@ static void place_points(void *context, int worker)
 bool crease_located_init(crease_located *located, const crease_space *space,
                          const crease_points *points, const crease_run *run)
 {
-    slong words = crease_signs_words(space->net->neurons);
+    slong words = crease_packed_words(space->net->neurons);
     *located = (crease_located){
         .space = space, .points = points, .place = crease_alloc(points->count, sizeof(slong))};
     crease_table_init(&located->signs, words);
@@ -74,7 +74,7 @@ static void measure_regions(void *context, int worker)
     int8_t *signs = crease_alloc(neurons, 1);
     crease_probe *probe = crease_probe_new(located->space);
     for (slong k; (k = take(self, worker, located->signs.count, "regions")) >= 0;) {
-        crease_signs_unpack(signs, crease_table_key(&located->signs, k), neurons);
+        crease_unpack(signs, crease_table_key(&located->signs, k), neurons);
         const crease_region *region = crease_probe_load(probe, signs);
         located->regions[k].degree = region->degree;
         located->regions[k].bounded = region->bounded;
@@ -101,7 +101,7 @@ void crease_located_clear(crease_located *located)
 slong crease_located_points_in(const crease_located *located, const int8_t *signs)
 {
     uint64_t *key = crease_alloc(located->signs.words, sizeof(uint64_t));
-    crease_signs_pack(key, signs, located->space->net->neurons);
+    crease_pack(key, signs, located->space->net->neurons);
     slong number = crease_table_find(&located->signs, key);
     flint_free(key);
     return number < 0 ? 0 : located->regions[number].points;
@@ -132,7 +132,7 @@ void crease_located_counts(crease_counts *counts, const crease_located *located,
 typedef struct {
     const crease_located *located;
     crease_counts *all, *with_data;
-    crease_held slots[CREASE_WALK_SLOTS];
+    crease_held slots[CREASE_FLOOD_SLOTS];
 } comparison;
 
 static bool note_region(void *context, const crease_step *step)
@@ -172,15 +172,15 @@ crease_status crease_located_compare(crease_counts *all, crease_counts *with_dat
             from = located->points->coordinates + k * space->net->dim;
     crease_counts_reset(all, 0);
     comparison self = {.located = located, .all = all, .with_data = with_data};
-    crease_walk walk = {.space = space,
-                        .from = from,
-                        .limit = limit,
-                        .run = run,
-                        .examine = note_region,
-                        .deliver = count_noted,
-                        .context = &self};
+    crease_flood walk = {.space = space,
+                         .from = from,
+                         .limit = limit,
+                         .run = run,
+                         .examine = note_region,
+                         .deliver = count_noted,
+                         .context = &self};
     slong visited;
-    crease_status status = crease_walk_run(&visited, &walk, err);
+    crease_status status = crease_flood_run(&visited, &walk, err);
     all->complete = status == CREASE_OK;
     return visited == limit ? CREASE_OK : status;
 }

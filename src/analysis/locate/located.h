@@ -2,8 +2,9 @@
 #ifndef CREASE_ANALYSIS_LOCATE_LOCATED_H
 #define CREASE_ANALYSIS_LOCATE_LOCATED_H
 
+#include "base/packed.h"
+#include "base/table.h"
 #include "engine/simplex/probe.h"
-#include "engine/simplex/table.h"
 #include "formats/points.h"
 
 /* Where a point in no region is. */

@@ -5,7 +5,7 @@
 #include "analysis/locate/located.h"
 #include "analysis/regions/shape.h"
 #include "base/json.h"
-#include "engine/simplex/walk.h"
+#include "engine/simplex/flood.h"
 
 #define CREASE_COLUMN_KINDS 16
 

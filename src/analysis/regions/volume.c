@@ -10,7 +10,7 @@
 #include <flint/fmpz_vec.h>
 
 #include "base/memory.h"
-#include "engine/simplex/table.h"
+#include "base/table.h"
 
 typedef struct {
     slong width, words;

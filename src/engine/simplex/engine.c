@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "engine/counts.h"
-#include "engine/simplex/walk.h"
+#include "engine/simplex/flood.h"
 
 typedef struct {
     const crease_count_options *options;
@@ -37,10 +37,10 @@ crease_status crease_simplex_count(crease_counts *counts, const crease_net *net,
         crease_counts_reset(self.parts + worker, counts->cell_count);
     }
     crease_space *space = crease_space_new(net, options->box);
-    crease_walk walk = {
+    crease_flood walk = {
         .space = space, .run = options->run, .examine = count_region, .context = &self};
     slong visited;
-    crease_status status = crease_walk_run(&visited, &walk, err);
+    crease_status status = crease_flood_run(&visited, &walk, err);
     crease_space_free(space);
     for (int worker = 0; worker < threads; worker++) {
         crease_counts_add(counts, self.parts + worker);

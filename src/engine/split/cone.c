@@ -3,13 +3,13 @@
 
 #include <string.h>
 
-static uint64_t *empty_set(split_arena *arena, slong words)
+static uint64_t *empty_set(crease_arena *arena, slong words)
 {
     size_t bytes = (size_t)words * sizeof(uint64_t);
     return memset(arena_take(arena, bytes), 0, bytes);
 }
 
-void crease_cone_grow(split_cone *cone, split_arena *arena, slong capacity, slong words)
+void crease_cone_grow(split_cone *cone, crease_arena *arena, slong capacity, slong words)
 {
     split_cone grown = cone_new(arena, capacity, words);
     for (slong v = 0; v < cone->count; v++) {
@@ -22,7 +22,7 @@ void crease_cone_grow(split_cone *cone, split_arena *arena, slong capacity, slon
     cone->words = words;
 }
 
-uint64_t *crease_cone_facets(const split_cone *cone, split_arena *arena)
+uint64_t *crease_cone_facets(const split_cone *cone, crease_arena *arena)
 {
     uint64_t *facets = empty_set(arena, cone->words);
     for (slong k = 0; k < cone->words; k++)
@@ -31,7 +31,7 @@ uint64_t *crease_cone_facets(const split_cone *cone, split_arena *arena)
     return facets;
 }
 
-slong crease_cone_free_slot(split_cone *cone, split_arena *arena, int walls)
+slong crease_cone_free_slot(split_cone *cone, crease_arena *arena, int walls)
 {
     const uint64_t *facets = crease_cone_facets(cone, arena);
     slong slot = walls;
@@ -64,9 +64,9 @@ static bool only_two_on(const split_cone *cone, const uint64_t *shared)
 }
 
 slong crease_cone_edges(uint64_t *edges, uint64_t base, const split_cone *cone, const uint64_t *on,
-                        const split_cone *other, slong simple, split_arena *arena)
+                        const split_cone *other, slong simple, crease_arena *arena)
 {
-    const split_arena mark = *arena;
+    const crease_arena mark = *arena;
     slong words = cone->words, count = 0;
     uint64_t *shared = empty_set(arena, words);
     for (slong b = 0; b < other->count; b++) {
@@ -84,7 +84,7 @@ slong crease_cone_edges(uint64_t *edges, uint64_t base, const split_cone *cone, 
 }
 
 void crease_cone_add_zeros(split_cone *side, const split_cone *cone, int lane, slong slot,
-                           split_arena *arena)
+                           crease_arena *arena)
 {
     slong words = cone->words;
     const uint64_t *kept = words == 1 ? &side->facets : crease_cone_facets(side, arena);

@@ -7,7 +7,8 @@
 
 #include <crease/number.h>
 
-#include "engine/split/arena.h"
+#include "base/arena.h"
+#include "base/bits.h"
 
 /* A vertex's tag holds, from the low end: the lanes of the current batch that are positive there;
  * those that are negative; the walls that it lies on, facets or not; and the number of its probe.
@@ -23,52 +24,6 @@ typedef struct {
     uint64_t seen;   /* the union of the tags */
 } split_cone;
 
-static inline int bit_count(uint64_t word)
-{
-    return __builtin_popcountll(word);
-}
-
-static inline int lowest_bit(uint64_t word)
-{
-    return __builtin_ctzll(word);
-}
-
-static inline bool set_has(const uint64_t *set, slong member)
-{
-    return set[member / 64] >> (member % 64) & 1;
-}
-
-static inline void set_put(uint64_t *set, slong member, bool present)
-{
-    uint64_t bit = UINT64_C(1) << (member % 64);
-    set[member / 64] = present ? set[member / 64] | bit : set[member / 64] & ~bit;
-}
-
-static inline bool set_contains(const uint64_t *set, const uint64_t *subset, slong words)
-{
-    for (slong k = 0; k < words; k++)
-        if (subset[k] & ~set[k])
-            return false;
-    return true;
-}
-
-static inline slong set_size(const uint64_t *set, slong words)
-{
-    slong size = 0;
-    for (slong k = 0; k < words; k++)
-        size += bit_count(set[k]);
-    return size;
-}
-
-/* The least member that is at least `from`, or -1. */
-static inline slong set_next(const uint64_t *set, slong words, slong from)
-{
-    for (slong k = from / 64; k < words; from = ++k * 64)
-        if (set[k] >> (from % 64))
-            return from + lowest_bit(set[k] >> (from % 64));
-    return -1;
-}
-
 /* The tag bits of one lane's two signs. */
 static inline uint64_t tag_lane(int lane)
 {
@@ -81,7 +36,7 @@ static inline slong tag_probe(uint64_t tag)
 }
 
 /* An empty cone with room for `capacity` vertices. */
-static inline split_cone cone_new(split_arena *arena, slong capacity, slong words)
+static inline split_cone cone_new(crease_arena *arena, slong capacity, slong words)
 {
     size_t entries = ((size_t)capacity + 15) & ~(size_t)7;
     uint64_t *tag = arena_take(arena, entries * (size_t)(words + 1) * sizeof(uint64_t));
@@ -89,13 +44,13 @@ static inline split_cone cone_new(split_arena *arena, slong capacity, slong word
 }
 
 /* Moves cone to new arrays with room for `capacity` vertices of `words`, no fewer than it has. */
-void crease_cone_grow(split_cone *cone, split_arena *arena, slong capacity, slong words);
+void crease_cone_grow(split_cone *cone, crease_arena *arena, slong capacity, slong words);
 
 /* The slots of cone's facets, in the arena. */
-uint64_t *crease_cone_facets(const split_cone *cone, split_arena *arena);
+uint64_t *crease_cone_facets(const split_cone *cone, crease_arena *arena);
 
 /* A slot that no facet and none of the `walls` holds. Widens cone if need be. */
-slong crease_cone_free_slot(split_cone *cone, split_arena *arena, int walls);
+slong crease_cone_free_slot(split_cone *cone, crease_arena *arena, int walls);
 
 /* Appends the vertices of cone whose tags have `bit` to side. */
 void crease_cone_gather(split_cone *side, const split_cone *cone, uint64_t bit);
@@ -103,11 +58,11 @@ void crease_cone_gather(split_cone *side, const split_cone *cone, uint64_t bit);
 /* Writes base + b for each vertex b of `other` that shares an edge of cone with the vertex `on`,
  * and returns how many there are. A simple vertex lies on `simple` facets. */
 slong crease_cone_edges(uint64_t *edges, uint64_t base, const split_cone *cone, const uint64_t *on,
-                        const split_cone *other, slong simple, split_arena *arena);
+                        const split_cone *other, slong simple, crease_arena *arena);
 
 /* Appends the vertices of cone at which `lane` vanishes to side, which has all its others. They
  * gain `slot`, and lose the facets that have no vertex strictly on this side. */
 void crease_cone_add_zeros(split_cone *side, const split_cone *cone, int lane, slong slot,
-                           split_arena *arena);
+                           crease_arena *arena);
 
 #endif

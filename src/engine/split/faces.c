@@ -11,7 +11,7 @@
 
 typedef struct {
     const split_cone *cone;
-    split_arena *arena;
+    crease_arena *arena;
     uint64_t nonzero; /* the tag bits of the lane in question */
 } zero_search;
 
@@ -32,7 +32,7 @@ static bool extends_inward(const zero_search *search, const uint64_t *face, uint
     const split_cone *cone = search->cone;
     if (!walls)
         return true;
-    const split_arena mark = *search->arena;
+    const crease_arena mark = *search->arena;
     uint64_t *joined = arena_take(search->arena, (size_t)cone->words * sizeof(uint64_t));
     bool found = false;
     for (slong v = 0; v < cone->count && !found; v++) {
@@ -126,7 +126,7 @@ static bool is_first_cover(const uint64_t *closure, const uint64_t *face, slong 
  */
 void crease_split_tally_faces(split_worker *worker, const split_cone *cone)
 {
-    const split_arena mark = worker->arena;
+    const crease_arena mark = worker->arena;
     slong words = cone->words;
     size_t bytes = (size_t)words * sizeof(uint64_t);
     uint64_t *owned = crease_cone_facets(cone, &worker->arena);

@@ -1,5 +1,3 @@
-#include <config.h>
-
 #include "engine/split/plan.h"
 
 #include <float.h>
@@ -10,27 +8,6 @@
 
 #include "base/memory.h"
 #include "base/rng.h"
-
-_Static_assert(FLT_EVAL_METHOD == 0 && DBL_MANT_DIG == 53, "the error bounds assume binary64");
-#ifdef __FAST_MATH__
-#error "the error bounds do not hold under -ffast-math"
-#endif
-
-split_isa crease_split_best_isa(void)
-{
-    split_isa best = SPLIT_PORTABLE;
-#ifdef HAVE_X86_KERNELS
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-        __builtin_cpu_supports("bmi2"))
-        best = __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")
-                   ? SPLIT_AVX512
-                   : SPLIT_AVX2;
-#endif
-    const char *cap = getenv("CREASE_SIMD");
-    if (cap && strcmp(cap, "portable") == 0)
-        return SPLIT_PORTABLE;
-    return cap && strcmp(cap, "avx2") == 0 && best > SPLIT_AVX2 ? SPLIT_AVX2 : best;
-}
 
 /* Neurons split in a shuffled order: a sorted run of parallel ones would otherwise make the tree as
  * deep as the layer is wide. The basis neurons, which have split already, come last.
@@ -212,7 +189,7 @@ void crease_plan_set_epsilon(split_plan *plan, double epsilon)
 crease_status crease_plan_init(split_plan *plan, const crease_net *net, const crease_box *box,
                                bool cells, crease_error *err)
 {
-    *plan = (split_plan){.cells = cells, .isa = crease_split_best_isa()};
+    *plan = (split_plan){.cells = cells, .isa = crease_best_isa()};
     crease_status status = crease_split_space_init(&plan->space, net, box, err);
     if (status != CREASE_OK)
         return status;

@@ -6,14 +6,11 @@
 #define CREASE_ENGINE_SPLIT_PLAN_H
 
 #include "engine/split/space.h"
+#include "exact/isa.h"
 #include "network/rows.h"
-
-enum { LANES = 8 };
 
 /* Added to each error bound. It exceeds all that underflow can lose in one row or vertex. */
 #define SPLIT_TINY 0x1p-900
-
-typedef enum { SPLIT_PORTABLE, SPLIT_AVX2, SPLIT_AVX512 } split_isa;
 
 /* A signal that a block reads. Coordinates have the neuron number `neurons`, which is positive. */
 typedef struct {
@@ -38,7 +35,7 @@ typedef struct {
     split_space space;
     split_integers *integers;
     bool cells;
-    split_isa isa;
+    crease_isa isa;
 
     /* A table of rows has `stride` doubles to a block: LANES for each coordinate, then LANES error
      * bounds. It starts with the coordinates' own rows, which take `lead` blocks. */
@@ -63,9 +60,6 @@ const crease_row_maker *crease_plan_maker(const split_plan *plan);
 
 /* Sets epsilon, and gamma with it. Only a test has reason to. */
 void crease_plan_set_epsilon(split_plan *plan, double epsilon);
-
-/* The widest instructions that this processor has, or fewer if CREASE_SIMD says so. */
-split_isa crease_split_best_isa(void);
 
 static inline slong plan_place(const split_plan *plan, slong block, slong lane)
 {

@@ -61,7 +61,7 @@ static void enter_root(split_worker *worker, cone_handler enter)
     slong count = cube ? WORD(1) << (worker->size - 1) : worker->size;
     if (!worker_reserve(worker, count))
         return;
-    const split_arena mark = worker->arena;
+    const crease_arena mark = worker->arena;
     split_cone cone = cone_new(&worker->arena, count, 1);
     (cube ? add_corners : add_axes)(worker, &cone);
     worker->credit -= count;

@@ -30,8 +30,8 @@ static slong next_zero(const split_worker *worker, const uint64_t *zeros, slong 
 
 void crease_split_visit(split_worker *worker, const split_cone *cone, slong degree, bool bounded)
 {
-    split_arena *arena = &worker->arena;
-    const split_arena mark = *arena;
+    crease_arena *arena = &worker->arena;
+    const crease_arena mark = *arena;
     slong words = cone->words, zero_words = worker->zero_words;
     uint64_t *facets = crease_cone_facets(cone, arena);
     facets[0] &= ~worker->wall_slots;

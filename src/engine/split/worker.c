@@ -157,9 +157,9 @@ uint64_t crease_worker_flush(split_worker *worker)
 static void walk(split_worker *worker)
 {
 #ifdef HAVE_X86_KERNELS
-    if (worker->plan->isa == SPLIT_AVX512)
+    if (worker->plan->isa == CREASE_AVX512)
         crease_split_walk_avx512(worker);
-    else if (worker->plan->isa == SPLIT_AVX2)
+    else if (worker->plan->isa == CREASE_AVX2)
         crease_split_walk_avx2(worker);
     else
 #endif

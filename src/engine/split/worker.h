@@ -49,7 +49,7 @@ struct split_worker {
     const split_plan *plan;
     int size;
     uint64_t wall_slots, far_walls; /* the latter as tag bits */
-    split_arena arena;
+    crease_arena arena;
     double chart[SPLIT_MAX_SIZE];
 
     /* Probes form a stack. A vertex is stored under the number of its first probe. */

@@ -1,4 +1,4 @@
-#include "engine/split/kernel/lanes_avx2.h"
+#include "engine/split/kernel/sides_avx2.h"
 
 #include "engine/split/kernel/descend.h"
 

@@ -61,7 +61,7 @@ static void cut_and_descend(split_worker *worker, split_batch *batch, const spli
     worker->credit -= cone->count;
     if (UNLIKELY(worker->credit < 0) && worker->depth > worker->fixed && !worker->poll(worker))
         return;
-    const split_arena mark = worker->arena;
+    const crease_arena mark = worker->arena;
     const slong top = worker->top;
     const int lane = lowest_bit(cutting);
     const uint64_t free_slots = ~(cone->facets | worker->wall_slots);
@@ -103,7 +103,7 @@ static void open_batch(split_worker *worker, const split_cone *cone, const split
                  cone->seen >> TAG_NEGATIVE & 0xFF, first_lanes(before->lanes.count));
     if (!worker_reserve(worker, cone->count))
         return;
-    const split_arena mark = worker->arena;
+    const crease_arena mark = worker->arena;
     const slong top = worker->top;
     split_batch batch;
     batch.rest = before->rest;

@@ -1,4 +1,4 @@
-#include "engine/split/kernel/lanes_portable.h"
+#include "engine/split/kernel/sides_portable.h"
 
 #include "engine/split/kernel/descend.h"
 

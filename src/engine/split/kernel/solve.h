@@ -123,7 +123,7 @@ INLINE void verify_solution(double *ball, const vertex_system *system, int padde
 INLINE void solve_padded(split_worker *worker, slong vertex, const uint64_t *on, slong words,
                          int padded)
 {
-    const split_arena mark = worker->arena;
+    const crease_arena mark = worker->arena;
     int size = worker->size;
     double *memory = arena_take(&worker->arena, (size_t)((2 * size + 6) * padded) * sizeof(double));
     double *row = memory, *inverse = row + padded, *matrix = inverse + size * padded;

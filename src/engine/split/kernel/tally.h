@@ -92,7 +92,7 @@ OUT_OF_LINE bool tally_simple_faces(split_worker *worker, const split_cone *cone
         return cutter ? tally_bitmaps(worker, cone, cutter, owned, bitmaps, 1)
                       : tally_bitmaps(worker, cone, 0, owned, bitmaps, 1);
     }
-    const split_arena mark = worker->arena;
+    const crease_arena mark = worker->arena;
     slong words = WORD(1) << (count - 6);
     uint64_t *bitmaps = arena_take(&worker->arena, 3 * (size_t)words * sizeof(uint64_t));
     bool done = tally_bitmaps(worker, cone, cutter, owned, bitmaps, words);
@@ -102,7 +102,7 @@ OUT_OF_LINE bool tally_simple_faces(split_worker *worker, const split_cone *cone
 
 OUT_OF_LINE slong wide_degree(split_worker *worker, const split_cone *cone)
 {
-    const split_arena mark = worker->arena;
+    const crease_arena mark = worker->arena;
     uint64_t *facets = crease_cone_facets(cone, &worker->arena);
     facets[0] &= ~worker->wall_slots;
     slong degree = set_size(facets, cone->words);

@@ -1,4 +1,4 @@
-#include "engine/simplex/table.h"
+#include "base/table.h"
 
 #include <string.h>
 
@@ -53,25 +53,4 @@ slong crease_table_insert(crease_table *table, const uint64_t *key)
             *slot_of(table, crease_table_key(table, number)) = (uint32_t)number + 1;
     }
     return table->count - 1;
-}
-
-slong crease_signs_words(slong count)
-{
-    return FLINT_MAX(1, (count + 31) / 32);
-}
-
-void crease_signs_pack(uint64_t *key, const int8_t *signs, slong count)
-{
-    for (slong k = 0; k < crease_signs_words(count); k++) {
-        uint64_t word = 0;
-        for (slong i = FLINT_MIN(count, 32 * k + 32) - 1; i >= 32 * k; i--)
-            word = word << 2 | (uint64_t)(signs[i] + 1);
-        key[k] = word;
-    }
-}
-
-void crease_signs_unpack(int8_t *signs, const uint64_t *key, slong count)
-{
-    for (slong i = 0; i < count; i++)
-        signs[i] = (int8_t)((int)(key[i / 32] >> 2 * (i % 32) & 3) - 1);
 }

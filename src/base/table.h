@@ -1,6 +1,6 @@
 /* A set of keys of one size, numbered in the order of their insertion. */
-#ifndef CREASE_ENGINE_SIMPLEX_TABLE_H
-#define CREASE_ENGINE_SIMPLEX_TABLE_H
+#ifndef CREASE_BASE_TABLE_H
+#define CREASE_BASE_TABLE_H
 
 #include <crease/number.h>
 
@@ -26,10 +26,5 @@ static inline const uint64_t *crease_table_key(const crease_table *table, slong 
 {
     return table->keys + number * table->words;
 }
-
-/* Signs as keys, at two bits each. */
-slong crease_signs_words(slong count);
-void crease_signs_pack(uint64_t *key, const int8_t *signs, slong count);
-void crease_signs_unpack(int8_t *signs, const uint64_t *key, slong count);
 
 #endif

@@ -2,8 +2,8 @@
  *
  * In every markup a control character becomes a space, and if the text is not UTF-8 its non-ASCII
  * bytes become '?'. */
-#ifndef CREASE_REPORT_ESCAPE_H
-#define CREASE_REPORT_ESCAPE_H
+#ifndef CREASE_BASE_ESCAPE_H
+#define CREASE_BASE_ESCAPE_H
 
 #include <stdio.h>
 

@@ -1,10 +1,11 @@
-#include "engine/simplex/walk.h"
+#include "engine/simplex/flood.h"
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/packed.h"
+#include "base/table.h"
 #include "base/threads.h"
 #include "engine/simplex/space.h"
-#include "engine/simplex/table.h"
 
 /* What examining a region found: its neighbours that were not in the table. */
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
 
 /* The table doubles as the queue: regions from `done` on are still to be visited. */
 typedef struct {
-    const crease_walk *walk;
+    const crease_flood *walk;
     slong neurons, room;
     crease_table table;
     bool overflowed;
@@ -35,7 +36,7 @@ static void find_neighbours(finding *found, const search *s, const crease_step *
     for (slong f = 0; !s->overflowed && f < step->region->degree; f++) {
         uint64_t *key = found->keys + found->count * words;
         crease_probe_cross(signs, step->probe, f);
-        crease_signs_pack(key, signs, s->neurons);
+        crease_pack(key, signs, s->neurons);
         found->count += crease_table_find(&s->table, key) < 0;
     }
 }
@@ -43,7 +44,7 @@ static void find_neighbours(finding *found, const search *s, const crease_step *
 static void work(void *context, int worker)
 {
     search *s = context;
-    const crease_walk *walk = s->walk;
+    const crease_flood *walk = s->walk;
     if (!s->probes[worker])
         s->probes[worker] = crease_probe_new(walk->space);
     int8_t *signs = crease_alloc(s->neurons, 1);
@@ -52,7 +53,7 @@ static void work(void *context, int worker)
            (step.slot = atomic_fetch_add(&s->taken, 1)) < s->batch) {
         finding *found = s->findings + step.slot;
         step.number = s->done + step.slot;
-        crease_signs_unpack(signs, crease_table_key(&s->table, step.number), s->neurons);
+        crease_unpack(signs, crease_table_key(&s->table, step.number), s->neurons);
         step.region = crease_probe_load(step.probe, signs);
         find_neighbours(found, s, &step, signs);
         found->examined = walk->examine(walk->context, &step);
@@ -87,12 +88,12 @@ static double share_done(const search *s, slong discovered)
 /* Visits some regions of one distance, and returns whether all of them were delivered. */
 static bool run_batch(search *s)
 {
-    const crease_walk *walk = s->walk;
+    const crease_flood *walk = s->walk;
     if (s->done == s->level_end) {
         s->distance++;
         s->level_end = s->table.count;
     }
-    s->batch = FLINT_MIN(s->level_end - s->done, walk->batch ? walk->batch : CREASE_WALK_SLOTS);
+    s->batch = FLINT_MIN(s->level_end - s->done, walk->batch ? walk->batch : CREASE_FLOOD_SLOTS);
     atomic_store(&s->taken, 0);
     for (slong slot = 0; slot < s->batch; slot++)
         s->findings[slot].examined = false;
@@ -114,22 +115,22 @@ static void enqueue_start(search *s)
     int8_t *signs = crease_alloc(s->neurons, 1);
     uint64_t *key = crease_alloc(s->table.words, sizeof(uint64_t));
     crease_space_locate(signs, s->walk->space, s->walk->from);
-    crease_signs_pack(key, signs, s->neurons);
+    crease_pack(key, signs, s->neurons);
     crease_table_insert(&s->table, key);
     flint_free(signs);
     flint_free(key);
 }
 
-crease_status crease_walk_run(slong *visited, const crease_walk *walk, crease_error *err)
+crease_status crease_flood_run(slong *visited, const crease_flood *walk, crease_error *err)
 {
     int threads = crease_run_threads(walk->run);
     search s = {.walk = walk,
                 .neurons = walk->space->net->neurons,
                 .room = walk->limit ? FLINT_MIN(walk->limit, CREASE_MAX_TABLE) : CREASE_MAX_TABLE,
                 .level_end = 1,
-                .findings = crease_alloc(CREASE_WALK_SLOTS, sizeof(finding)),
+                .findings = crease_alloc(CREASE_FLOOD_SLOTS, sizeof(finding)),
                 .probes = crease_alloc(threads, sizeof(crease_probe *))};
-    crease_table_init(&s.table, crease_signs_words(s.neurons));
+    crease_table_init(&s.table, crease_packed_words(s.neurons));
     enqueue_start(&s);
     bool going = true;
     while (going && s.done < s.table.count)
@@ -138,7 +139,7 @@ crease_status crease_walk_run(slong *visited, const crease_walk *walk, crease_er
 
     for (int worker = 0; worker < threads; worker++)
         crease_probe_free(s.probes[worker]);
-    for (slong slot = 0; slot < CREASE_WALK_SLOTS; slot++)
+    for (slong slot = 0; slot < CREASE_FLOOD_SLOTS; slot++)
         flint_free(s.findings[slot].keys);
     flint_free(s.probes);
     flint_free(s.findings);

@@ -1,4 +1,4 @@
-#include "analysis/graph/packed.h"
+#include "base/records.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,12 +7,6 @@ crease_records crease_records_new(slong neurons, slong extra)
 {
     slong words = crease_packed_words(neurons);
     return (crease_records){.words = words, .stride = words + extra};
-}
-
-crease_records crease_graph_records(const crease_graph *graph)
-{
-    slong words = crease_packed_words(graph->neurons);
-    return (crease_records){words, words, graph->nodes, graph->nodes, graph->packed_signs};
 }
 
 void crease_records_clear(crease_records *records)

@@ -1,26 +1,26 @@
 /* Memory that is released in the reverse order of its allocation, and never moves. */
-#ifndef CREASE_ENGINE_SPLIT_ARENA_H
-#define CREASE_ENGINE_SPLIT_ARENA_H
+#ifndef CREASE_BASE_ARENA_H
+#define CREASE_BASE_ARENA_H
 
 #include <stddef.h>
 
-typedef struct split_chunk split_chunk;
+typedef struct crease_chunk crease_chunk;
 
 /* A copy of an arena is a mark: assigning it back releases all that was taken since. */
 typedef struct {
     char *top, *end;
-    split_chunk *chunk;
-} split_arena;
+    crease_chunk *chunk;
+} crease_arena;
 
 /* Clear takes the arena as init left it. */
-void crease_arena_init(split_arena *arena);
-void crease_arena_clear(split_arena *arena);
+void crease_arena_init(crease_arena *arena);
+void crease_arena_clear(crease_arena *arena);
 
 /* Moves on to a chunk with room for `bytes`. */
-void crease_arena_extend(split_arena *arena, size_t bytes);
+void crease_arena_extend(crease_arena *arena, size_t bytes);
 
 /* Uninitialised memory, aligned to 64 bytes. */
-static inline void *arena_take(split_arena *arena, size_t bytes)
+static inline void *arena_take(crease_arena *arena, size_t bytes)
 {
     bytes = (bytes + 63) & ~(size_t)63;
     if (__builtin_expect((size_t)(arena->end - arena->top) < bytes, 0))

@@ -1,0 +1,52 @@
+/* The kernel's primitives on a cone's vertices, in plain C. This file states what each does. */
+#ifndef CREASE_ENGINE_SPLIT_KERNEL_SIDES_PORTABLE_H
+#define CREASE_ENGINE_SPLIT_KERNEL_SIDES_PORTABLE_H
+
+#include "engine/split/kernel/inline.h"
+#include "exact/lanes/portable.h"
+
+/* The bits of word that mask selects, packed at the low end. */
+INLINE uint64_t pack_bits(uint64_t word, uint64_t mask)
+{
+    uint64_t packed = 0;
+    for (word &= mask; word; word &= word - 1)
+        packed |= UINT64_C(1) << bit_count(mask & ((word & -word) - 1));
+    return packed;
+}
+
+/* Sets side's facets and seen from the vertices of a one-word cone whose tags have `bit`. If
+ * `keep`, also fills side with them, and may write LANES entries more. */
+INLINE void select_side(split_cone *side, const split_cone *cone, uint64_t bit, bool keep)
+{
+    uint64_t facets = 0, seen = 0;
+    slong count = 0;
+    for (slong v = 0, end = cone->count; v < end; v++) {
+        uint64_t on = cone->on[v], tag = cone->tag[v], chosen = (tag & bit) != 0;
+        facets |= on & -chosen;
+        seen |= tag & -chosen;
+        if (keep) {
+            side->on[count] = on;
+            side->tag[count] = tag;
+            count += (slong)chosen;
+        }
+    }
+    side->count = count;
+    side->facets = facets;
+    side->seen = seen;
+}
+
+/* Writes base + b for each b < count such that others[b] lacks at most one bit of `on`, and returns
+ * how many there are. May write LANES entries more. */
+INLINE slong list_neighbours(uint64_t *edges, uint64_t base, uint64_t on, const uint64_t *others,
+                             slong count)
+{
+    slong found = 0;
+    for (slong b = 0; b < count; b++) {
+        uint64_t lacking = on & ~others[b];
+        edges[found] = base + (uint64_t)b;
+        found += (lacking & (lacking - 1)) == 0;
+    }
+    return found;
+}
+
+#endif

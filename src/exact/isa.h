@@ -1,0 +1,12 @@
+/* The instruction sets that code over lanes is compiled for. */
+#ifndef CREASE_EXACT_ISA_H
+#define CREASE_EXACT_ISA_H
+
+enum { LANES = 8 };
+
+typedef enum { CREASE_PORTABLE, CREASE_AVX2, CREASE_AVX512 } crease_isa;
+
+/* The widest instructions that this processor has, or fewer if CREASE_SIMD says so. */
+crease_isa crease_best_isa(void);
+
+#endif
