@@ -7,7 +7,6 @@
 #include <flint/fmpz_mat.h>
 #include <flint/fmpz_vec.h>
 
-#include "base/json.h"
 #include "base/memory.h"
 #include "engine/counts.h"
 #include "engine/simplex/engine.h"
@@ -15,6 +14,7 @@
 #include "exact/lp.h"
 #include "network/restrict.h"
 #include "network/rows.h"
+#include <crease/json.h>
 
 static void count(crease_counts *counts, const crease_net *net, crease_count_options options)
 {

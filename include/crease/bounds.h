@@ -4,6 +4,8 @@
 
 #include <crease/number.h>
 
+CREASE_BEGIN_DECLS
+
 /* A dense ReLU network's inputs and hidden widths, all at least 1. widths is borrowed. */
 typedef struct {
     slong dim, layers;
@@ -33,5 +35,7 @@ bool crease_bound_montufar_2014(fmpz_t regions, const crease_architecture *shape
 
 /* The product of (width + 1) over the layers, less 1: the bound on the graph's diameter. */
 void crease_bound_diameter(fmpz_t diameter, const crease_architecture *shape);
+
+CREASE_END_DECLS
 
 #endif

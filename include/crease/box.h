@@ -4,6 +4,8 @@
 
 #include <crease/number.h>
 
+CREASE_BEGIN_DECLS
+
 /* The points with low[j] < x_j < high[j] for every j. */
 typedef struct {
     slong dim;
@@ -24,5 +26,7 @@ char *crease_box_text(const crease_box *box);
 
 /* Whether point lies strictly inside box. */
 bool crease_box_contains(const crease_box *box, const fmpq *point);
+
+CREASE_END_DECLS
 
 #endif

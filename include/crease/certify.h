@@ -5,6 +5,8 @@
 
 #include <crease/engine.h>
 
+CREASE_BEGIN_DECLS
+
 #define CREASE_CERTIFICATE_MAX_INPUTS 1024
 #define CREASE_CERTIFICATE_MAX_NEURONS 100000
 #define CREASE_CERTIFICATE_MAX_INPUTS_TIMES_NEURONS (1 << 22)
@@ -22,5 +24,7 @@
 crease_status crease_certify(crease_counts *counts, FILE *stream, const crease_net *net,
                              const crease_box *box, slong min_dim, const crease_run *run,
                              crease_error *err);
+
+CREASE_END_DECLS
 
 #endif

@@ -5,6 +5,8 @@
 
 #include <crease/engine.h>
 
+CREASE_BEGIN_DECLS
+
 /* The first CREASE_ASSUMPTIONS of these are the paper's assumptions. */
 typedef enum {
     CREASE_INJECTIVE,
@@ -110,5 +112,7 @@ crease_status crease_verify(crease_verification *verification, const crease_net 
 
 /* Whether net is what the paper studies: ReLU layers that each read only the one before. */
 bool crease_net_is_plain(const crease_net *net);
+
+CREASE_END_DECLS
 
 #endif

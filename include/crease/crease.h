@@ -7,7 +7,9 @@
 #include <crease/certify.h>
 #include <crease/claims.h>
 #include <crease/engine.h>
+#include <crease/file.h>
 #include <crease/graph.h>
+#include <crease/memory.h>
 #include <crease/net.h>
 #include <crease/number.h>
 #include <crease/points.h>

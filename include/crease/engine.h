@@ -6,6 +6,8 @@
 #include <crease/net.h>
 #include <crease/run.h>
 
+CREASE_BEGIN_DECLS
+
 typedef enum { CREASE_ENGINE_AUTO, CREASE_ENGINE_SPLIT, CREASE_ENGINE_SIMPLEX } crease_engine;
 
 /* One region, valid only during the visit. */
@@ -59,5 +61,7 @@ void crease_counts_average_degree(fmpq_t average, const crease_counts *counts);
  * that does not fit or cannot be written, and with CREASE_ESTOPPED, leaving partial counts. */
 crease_status crease_count(crease_counts *counts, const crease_net *net,
                            const crease_count_options *options, crease_error *err);
+
+CREASE_END_DECLS
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <crease/engine.h>
 
+CREASE_BEGIN_DECLS
+
 /* The most memory that a graph may need. That of 64 neurons in d = 5 takes 64 bytes a region. */
 #define CREASE_MAX_GRAPH_BYTES (INT64_C(8) << 30)
 
@@ -81,5 +83,7 @@ typedef enum { CREASE_GRAPH_GRAPHML, CREASE_GRAPH_DOT, CREASE_GRAPH_CSV } crease
 crease_status crease_graph_write(FILE *stream, const crease_graph *graph,
                                  crease_graph_format format, const crease_run *run,
                                  crease_error *err);
+
+CREASE_END_DECLS
 
 #endif

@@ -10,6 +10,8 @@
 
 #include <crease/number.h>
 
+CREASE_BEGIN_DECLS
+
 #define CREASE_MAX_INPUTS 1000000
 #define CREASE_MAX_NEURONS 1000000
 #define CREASE_MAX_LAYERS 10000
@@ -111,5 +113,7 @@ void crease_net_fingerprint(char hex[65], const crease_net *net);
 /* Writes net in crease's JSON format, from which it is read back unchanged. Fails with CREASE_EIO,
  * or with CREASE_ELIMIT if the result would be too large to read back. */
 crease_status crease_net_write_json(FILE *stream, const crease_net *net, crease_error *err);
+
+CREASE_END_DECLS
 
 #endif

@@ -15,6 +15,8 @@
 
 #include <crease/status.h>
 
+CREASE_BEGIN_DECLS
+
 #define CREASE_MAX_NUMBER_LENGTH 20000
 #define CREASE_MAX_DECIMAL_EXPONENT 5000
 
@@ -33,5 +35,7 @@ double crease_number_get_double(const fmpq_t value);
 
 /* Value rounded to `places` decimals, ties to even. The caller frees the text with flint_free. */
 char *crease_number_decimal(const fmpq_t value, int places);
+
+CREASE_END_DECLS
 
 #endif

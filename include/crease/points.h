@@ -4,6 +4,8 @@
 
 #include <crease/number.h>
 
+CREASE_BEGIN_DECLS
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -58,5 +60,7 @@ slong crease_points_row(const crease_points *points, slong k);         /* in its
 #ifdef __cplusplus
 }
 #endif
+
+CREASE_END_DECLS
 
 #endif

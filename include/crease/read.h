@@ -4,6 +4,8 @@
 
 #include <crease/net.h>
 
+CREASE_BEGIN_DECLS
+
 /* The order of a weight matrix's axes: PyTorch's, or that of Keras and scikit-learn. */
 typedef enum { CREASE_LAYOUT_UNKNOWN, CREASE_LAYOUT_OUT_IN, CREASE_LAYOUT_IN_OUT } crease_layout;
 
@@ -26,5 +28,7 @@ typedef struct {
  * names the file, the place and the cause. */
 crease_status crease_net_read(crease_net *net, const char *path, const crease_read_options *options,
                               crease_error *err);
+
+CREASE_END_DECLS
 
 #endif

@@ -2,9 +2,21 @@
 #ifndef CREASE_RUN_H
 #define CREASE_RUN_H
 
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+#include <crease/status.h>
+
+/* The two have one layout. */
+#ifdef __cplusplus
+#include <atomic>
+typedef std::atomic<int> crease_stop_flag;
+#else
+#include <stdatomic.h>
+typedef atomic_int crease_stop_flag;
+#endif
+
+CREASE_BEGIN_DECLS
 
 #define CREASE_MAX_THREADS 1024
 
@@ -12,7 +24,7 @@ typedef struct {
     int threads;
     /* Once another thread or a signal handler makes this non-zero, the work ends soon, with
      * CREASE_ESTOPPED. */
-    const atomic_int *stop;
+    const crease_stop_flag *stop;
     /* Called often, never by two threads at once, with the number of `unit` ("regions") done and
      * an estimate of the share of the work that this is, negative when there is none. */
     void (*progress)(void *context, const char *unit, uint64_t done, double share);
@@ -27,5 +39,10 @@ bool crease_run_stopped(const crease_run *run);
 
 /* Passes progress on to run's callback, if it has one. */
 void crease_run_report(const crease_run *run, const char *unit, uint64_t done, double share);
+
+/* Seconds on a clock that never goes back. */
+double crease_seconds(void);
+
+CREASE_END_DECLS
 
 #endif

@@ -6,6 +6,8 @@
 #include <crease/bounds.h>
 #include <crease/claims.h>
 
+CREASE_BEGIN_DECLS
+
 #define CREASE_MAX_RANDOM_WEIGHTS 10000000
 
 /* Except for small integers, weights are multiples of 2^-24. */
@@ -77,5 +79,7 @@ typedef enum { CREASE_AVERAGE_DEGREE, CREASE_REGIONS, CREASE_DIAMETER } crease_o
 crease_status crease_maximise(fmpq_t first, fmpq_t best, slong *trials, crease_net *net,
                               crease_objective objective, const crease_search_options *options,
                               crease_error *err);
+
+CREASE_END_DECLS
 
 #endif

@@ -2,6 +2,21 @@
 #ifndef CREASE_STATUS_H
 #define CREASE_STATUS_H
 
+/* Every public header declares between these two. The library exports nothing else. */
+#ifdef __cplusplus
+#define CREASE_BEGIN_DECLS                                                                         \
+    _Pragma("GCC visibility push(default)") extern "C"                                             \
+    {
+#define CREASE_END_DECLS                                                                           \
+    }                                                                                              \
+    _Pragma("GCC visibility pop")
+#else
+#define CREASE_BEGIN_DECLS _Pragma("GCC visibility push(default)")
+#define CREASE_END_DECLS _Pragma("GCC visibility pop")
+#endif
+
+CREASE_BEGIN_DECLS
+
 typedef enum {
     CREASE_OK = 0,
     CREASE_EINPUT,       /* malformed text, file or argument */
@@ -21,5 +36,7 @@ typedef struct {
 
 /* The release, such as "0.1.0". The string is static. */
 const char *crease_version(void);
+
+CREASE_END_DECLS
 
 #endif

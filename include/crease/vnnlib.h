@@ -4,6 +4,8 @@
 
 #include <crease/box.h>
 
+CREASE_BEGIN_DECLS
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -20,5 +22,7 @@ crease_status crease_vnnlib_read_box(crease_box *box, const char *path, crease_e
 #ifdef __cplusplus
 }
 #endif
+
+CREASE_END_DECLS
 
 #endif

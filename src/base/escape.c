@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "base/json.h"
 #include "base/memory.h"
+#include <crease/json.h>
 
 typedef struct {
     char *bytes;

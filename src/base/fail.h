@@ -16,4 +16,12 @@ void crease_error_locate(crease_error *err, const char *format, ...)
 #define crease_fail_at(err, status, ...)                                                           \
     (crease_error_locate(err, __VA_ARGS__), (crease_status)(status))
 
+/* Returns CREASE_EINPUT from a public function unless its arguments meet the condition. */
+#define CREASE_REQUIRE(condition, err)                                                             \
+    do {                                                                                           \
+        if (!(condition))                                                                          \
+            return crease_fail(err, CREASE_EINPUT, "%s: bad argument: it needs %s", __func__,      \
+                               #condition);                                                        \
+    } while (0)
+
 #endif

@@ -3,8 +3,6 @@
 #include <pthread.h>
 #include <time.h>
 
-#include <crease/run.h>
-
 #include "base/memory.h"
 
 typedef struct {

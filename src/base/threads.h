@@ -1,9 +1,10 @@
-/* Threads and the clock. */
+/* Threads. */
 #ifndef CREASE_BASE_THREADS_H
 #define CREASE_BASE_THREADS_H
 
-#include <stdbool.h>
 #include <stddef.h>
+
+#include <crease/run.h>
 
 /* Runs work(context, worker) for worker = 0 .. threads - 1 at once, worker 0 on the calling
  * thread, and returns when all have. If the system refuses a thread, that worker and the later
@@ -14,8 +15,5 @@ void crease_in_parallel(int threads, void (*work)(void *context, int worker), vo
  * thread. Returns false if none could run. */
 bool crease_in_parallel_deep(int threads, size_t stack, void (*work)(void *context, int worker),
                              void *context);
-
-/* Seconds on a clock that never goes back. */
-double crease_seconds(void);
 
 #endif

@@ -5,8 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/memory.h"
-
 static const cli_option thread_options[] = {
     {"threads", "N",
      "Use up to N threads; the result is the same for every N (default: all cores)"},
@@ -14,14 +12,26 @@ static const cli_option thread_options[] = {
 static const cli_option json_options[] = {{"json", NULL, "Print one JSON object"}, {0}};
 static const cli_option report_options[] = {
     {"output", "FILE", "Write the report to FILE, as JSON if it ends in .json"}, {0}};
+const cli_option cli_time_options[] = {{"time-limit", "S", "Stop after S seconds, as Ctrl-C does"},
+                                       {0}};
+
+static bool has_own(const cli_command *command, const char *name)
+{
+    for (const cli_option *option = command->options; option && option->name; option++)
+        if (strcmp(option->name, name) == 0)
+            return true;
+    return false;
+}
 
 const cli_option *cli_option_at(const cli_command *command, int index)
 {
     unsigned common = command->common;
+    bool timed = (common & CLI_STOPPABLE) && !has_own(command, "time-limit");
     const cli_option *groups[] = {command->options,
                                   common & (CLI_JSON | CLI_REPORT) ? json_options : NULL,
                                   common & CLI_REPORT ? report_options : NULL,
                                   thread_options,
+                                  timed ? cli_time_options : NULL,
                                   common & CLI_MODEL ? cli_model_options : NULL,
                                   common & CLI_MODEL ? cli_read_options : NULL};
     for (size_t g = 0; g < sizeof groups / sizeof groups[0]; g++)

@@ -4,8 +4,6 @@
 
 #include <flint/ulong_extras.h>
 
-#include "base/memory.h"
-
 /* The work grows with the square of the largest number's length, which these limits bound. */
 enum { MAX_RANK = 4096, MAX_BITS = 200000 };
 

@@ -4,11 +4,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <crease/certify.h>
-
-#include "base/fail.h"
-#include "base/file.h"
-
 static bool is_file(const char *path, const struct stat *file)
 {
     struct stat about;
@@ -28,23 +23,21 @@ static bool is_standard_output(const char *path)
 static int write_certificate(crease_counts *counts, const cli_args *args, const cli_model *model,
                              slong min_dim, const char *path)
 {
-    crease_sink sink = {0};
+    cli_sink sink = {0};
     crease_error err;
-    if (path && cli_check(crease_sink_open(&sink, path, &err), &err) != CLI_DONE)
+    if (path && cli_sink_open(&sink, path) != CLI_DONE)
         return CLI_BAD;
     crease_status status = crease_certify(counts, path ? sink.stream : stdout, &model->net,
                                           model->box, min_dim, &args->run, &err);
-    if (status == CREASE_EIO && path)
-        crease_error_locate(&err, "%s", path);
-    else if (status != CREASE_OK && status != CREASE_EIO)
-        crease_error_locate(&err, "%s", args->operands[0]);
-    if (status == CREASE_OK && path)
-        status = crease_sink_commit(&sink, &err);
-    crease_sink_discard(&sink);
-    if (status == CREASE_ESTOPPED)
+    const char *culprit = status == CREASE_EIO ? path : args->operands[0];
+    int result = cli_check_file(status, culprit, &err);
+    if (result == CLI_STOPPED)
         cli_message("stopped; %s",
                     path ? "no certificate was written" : "the certificate is incomplete");
-    return cli_check(status, &err);
+    if (result == CLI_DONE && path)
+        result = cli_sink_commit(&sink);
+    cli_sink_discard(&sink);
+    return result;
 }
 
 static void report(const cli_args *args, const crease_counts *counts, const crease_net *net,
@@ -83,15 +76,12 @@ static int certify(const cli_args *args, const cli_model *model, const char *pat
 static int run(const cli_args *args)
 {
     const char *path = cli_value(args, "output");
-    struct stat model_file;
     if (!path && isatty(STDOUT_FILENO))
         return cli_fail("name a file for the certificate with -o, or pipe it into crease-check -");
     if (is_standard_output(path))
         path = NULL;
     if (!path && args->json)
         return cli_fail("--json needs -o FILE, since the certificate takes standard output");
-    if (path && stat(args->operands[0], &model_file) == 0 && is_file(path, &model_file))
-        return cli_fail("%s: the certificate would replace the model", path);
     cli_model model;
     int status = cli_model_load(&model, args, args->operands[0]);
     if (status == CLI_DONE)

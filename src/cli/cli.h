@@ -2,10 +2,9 @@
 #ifndef CREASE_CLI_CLI_H
 #define CREASE_CLI_CLI_H
 
-#include <crease/engine.h>
-#include <crease/read.h>
+#include <crease/crease.h>
+#include <crease/json.h>
 
-#include "base/json.h"
 #include "formats/points.h"
 
 /* Exit statuses. A function here that returns one has printed the reason for a CLI_BAD. */
@@ -19,7 +18,7 @@ typedef struct {
 /* What a command takes beside its own options and --threads. */
 enum {
     CLI_MODEL = 1,     /* all that cli_model_load reads */
-    CLI_STOPPABLE = 2, /* Ctrl-C sets run.stop instead of ending the program */
+    CLI_STOPPABLE = 2, /* Ctrl-C and --time-limit set run.stop; see ending.c */
     CLI_JSON = 4,      /* --json */
     CLI_REPORT = 8     /* --json, and -o FILE, to which `out` then leads */
 };
@@ -67,12 +66,15 @@ int cli_point(fmpq *point, slong dim, const cli_args *args, const char *name);
 
 /* output.c */
 
-/* Prints "crease: MESSAGE" on standard error. */
+/* Prints "crease: MESSAGE" on standard error, with `options` spelt as flags. */
 void cli_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
 #define cli_fail(...) (cli_message(__VA_ARGS__), (int)CLI_BAD)
 
 /* The exit status for a library status, printing err unless it is CREASE_OK or CREASE_ESTOPPED. */
 int cli_check(crease_status status, const crease_error *err);
+
+/* The same with "PATH: " before the message, unless path is NULL. */
+int cli_check_file(crease_status status, const char *path, const crease_error *err);
 
 /* Prints report on a line, with the notes of net if that is not NULL, and releases it. */
 void cli_print_json(const cli_args *args, json_t *report, const crease_net *net);
@@ -86,6 +88,27 @@ void cli_print_rational(const cli_args *args, const char *label, const fmpq_t va
 /* The line "network  2-6-5-3", and the lines for all that was dropped or rounded. */
 void cli_print_shape(const cli_args *args, const crease_net *net);
 void cli_print_notes(const cli_args *args, const crease_net *net);
+
+/* spelling.c */
+
+/* A copy of a library's text, for flint_free, in which `a_b=c` is --a-b c if the running command
+ * has that option. cli_message does this, and cli_model_load does it to the notes. */
+char *cli_spell_options(const char *text);
+void cli_spell_notes(crease_net *net);
+
+/* sink.c */
+
+/* A file written whole or not at all, which is none of the command's inputs or other outputs. */
+typedef struct {
+    FILE *stream; /* NULL unless it is open */
+    const char *path;
+    crease_output *output;
+} cli_sink;
+
+/* Borrows path. Discard also accepts a sink that is zeroed, failed to open or was committed. */
+int cli_sink_open(cli_sink *sink, const char *path);
+int cli_sink_commit(cli_sink *sink);
+void cli_sink_discard(cli_sink *sink);
 
 /* counts_report.c */
 

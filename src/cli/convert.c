@@ -13,7 +13,7 @@ static void report(const cli_args *args, const crease_net *net)
 
 static int run(const cli_args *args)
 {
-    crease_sink sink;
+    cli_sink sink;
     if (cli_net_file_open(&sink, args) != CLI_DONE)
         return CLI_BAD;
     bool to_file = sink.stream != NULL;
@@ -23,7 +23,7 @@ static int run(const cli_args *args)
         status = cli_net_file_write(&sink, &model.net);
     if (status == CLI_DONE && to_file)
         report(args, &model.net);
-    crease_sink_discard(&sink);
+    cli_sink_discard(&sink);
     cli_model_clear(&model);
     return status;
 }

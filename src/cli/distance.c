@@ -2,8 +2,6 @@
 
 #include <crease/graph.h>
 
-#include "base/memory.h"
-
 static void report_json(const cli_args *args, const crease_net *net, const crease_path *path)
 {
     json_t *regions = path->signs ? json_array() : json_null();

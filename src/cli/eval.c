@@ -1,7 +1,5 @@
 #include "cli/cli.h"
 
-#include "base/memory.h"
-
 static void report(const cli_args *args, const crease_net *net, const fmpq *point)
 {
     fmpq *output = crease_rationals_new(net->outputs);

@@ -1,7 +1,5 @@
 #include "cli/findings.h"
 
-#include "base/memory.h"
-
 enum { NAME_WIDTH = 18, SHOWN_NEURONS = 16, MAX_CONDITIONS = CREASE_ASSUMPTIONS + 2 };
 
 int cli_claims(crease_claim_set *set, const cli_args *args, const char *name)

@@ -5,8 +5,6 @@
 #include <sched.h>
 #include <string.h>
 
-#include "base/file.h"
-
 static const cli_command *find_command(const cli_command *const *commands, const char *name)
 {
     while (*commands && strcmp((*commands)->name, name) != 0)
@@ -46,6 +44,20 @@ static int read_threads(cli_args *args)
     return status;
 }
 
+/* A command that has a --time-limit of its own gives it its own meaning. */
+static int read_time_limit(const cli_args *args)
+{
+    double seconds = 0;
+    for (int i = 0; i < args->setting_count; i++) {
+        if (args->settings[i].option != cli_time_options)
+            continue;
+        if (cli_seconds(&seconds, args, "time-limit") != CLI_DONE)
+            return CLI_BAD;
+        cli_limit_time(seconds);
+    }
+    return CLI_DONE;
+}
+
 static int run_with_report(cli_args *args)
 {
     const char *path = args->command->common & CLI_REPORT ? cli_value(args, "output") : NULL;
@@ -53,29 +65,36 @@ static int run_with_report(cli_args *args)
     if (!path || strcmp(path, "-") == 0)
         return args->command->run(args);
 
-    crease_sink sink;
-    crease_error err;
-    if (cli_check(crease_sink_open(&sink, path, &err), &err) != CLI_DONE)
+    cli_sink sink;
+    if (cli_sink_open(&sink, path) != CLI_DONE)
         return CLI_BAD;
     args->out = sink.stream;
     int status = args->command->run(args);
-    if (status != CLI_BAD && cli_check(crease_sink_commit(&sink, &err), &err) != CLI_DONE)
+    if (status != CLI_BAD && cli_sink_commit(&sink) != CLI_DONE)
         status = CLI_BAD;
-    crease_sink_discard(&sink);
+    cli_sink_discard(&sink);
     return status;
 }
 
 static int run_command(const cli_command *command, int count, char **words)
 {
     cli_args args = {.command = command, .out = stdout};
+    cli_spell_for(command);
     int status = cli_parse(&args, count, words);
     if (status == CLI_DONE)
         status = read_threads(&args);
-    if (command->common & CLI_STOPPABLE)
-        cli_watch(&args.run);
+    bool stoppable = command->common & CLI_STOPPABLE;
+    cli_watch(&args.run, stoppable);
+    if (stoppable)
+        cli_show_progress(&args.run);
+    cli_guard_inputs(&args);
+    if (status == CLI_DONE)
+        status = read_time_limit(&args);
     if (status == CLI_DONE)
         status = run_with_report(&args);
+    cli_answer_stop();
     cli_erase_progress();
+    cli_forget_files();
     cli_args_clear(&args);
     return status;
 }

@@ -3,9 +3,6 @@
 #include <crease/graph.h>
 #include <float.h>
 
-#include "base/file.h"
-#include "base/memory.h"
-
 static int read_format(crease_graph_format *format, const char *path)
 {
     if (crease_path_has_extension(path, ".graphml"))
@@ -80,8 +77,7 @@ static void report(const cli_args *args, const crease_net *net, const crease_gra
 
 /* sink has no stream when no file was asked for. */
 static int study(const cli_args *args, const cli_model *model,
-                 const crease_diameter_options *limits, crease_sink *sink,
-                 crease_graph_format format)
+                 const crease_diameter_options *limits, cli_sink *sink, crease_graph_format format)
 {
     crease_graph graph;
     crease_graph_init(&graph);
@@ -92,7 +88,7 @@ static int study(const cli_args *args, const cli_model *model,
         status =
             cli_check(crease_graph_write(sink->stream, &graph, format, &args->run, &err), &err);
         if (status == CLI_DONE)
-            status = cli_check(crease_sink_commit(sink, &err), &err);
+            status = cli_sink_commit(sink);
     }
     if (status != CLI_BAD && graph.nodes > 0) {
         crease_diameter diameter;
@@ -115,14 +111,13 @@ static int run(const cli_args *args)
     if (read_limits(&limits, args) != CLI_DONE || (path && read_format(&format, path) != CLI_DONE))
         return CLI_BAD;
     cli_model model;
-    crease_sink sink = {0};
-    crease_error err;
+    cli_sink sink = {0};
     int status = cli_model_load(&model, args, args->operands[0]);
     if (status == CLI_DONE && path)
-        status = cli_check(crease_sink_open(&sink, path, &err), &err);
+        status = cli_sink_open(&sink, path);
     if (status == CLI_DONE)
         status = study(args, &model, &limits, &sink, format);
-    crease_sink_discard(&sink);
+    cli_sink_discard(&sink);
     cli_model_clear(&model);
     return status;
 }

@@ -1,7 +1,5 @@
 #include "cli/cli.h"
 
-#include "base/memory.h"
-
 /* What the layer's slopes make of it: "ReLU", "slope 1/10" and so on. */
 static char *activation_of(const crease_net *net, slong layer)
 {

@@ -3,7 +3,7 @@ noinst_LTLIBRARIES += src/cli/libcli.la
 src_cli_libcli_la_SOURCES = src/cli/args.c src/cli/box_option.c src/cli/cli.h \
 	src/cli/count.c src/cli/count_command.h src/cli/counts_report.c src/cli/frame.c \
 	src/cli/frame.h src/cli/help.c src/cli/model.c src/cli/model_points.c src/cli/output.c \
-	src/cli/read_options.c src/cli/watch.c
+	src/cli/ending.c src/cli/progress.c src/cli/read_options.c src/cli/sink.c src/cli/spelling.c
 
 COMMANDS += count info eval convert
 src_crease_SOURCES += src/cli/convert.c src/cli/eval.c src/cli/info.c

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "base/memory.h"
 #include "engine/counts.h"
 
 static int by_text(const void *first, const void *second)

@@ -1,7 +1,6 @@
 #include "cli/locate.h"
 
 #include "base/escape.h"
-#include "base/memory.h"
 
 /* The text report lists no more points and labels than this. */
 #define MOST_LISTED 40

@@ -1,7 +1,6 @@
 /* From a path and the common options to the network and the domain that a command works on. */
 #include "cli/cli.h"
 
-#include "base/memory.h"
 #include "network/restrict.h"
 
 const cli_option cli_model_options[] = {
@@ -58,6 +57,7 @@ int cli_model_load(cli_model *model, const cli_args *args, const char *path)
         crease_box_init(model->box, model->net.dim);
         status = cli_read_box(model->box, cli_value(args, "box"), path);
     }
+    cli_spell_notes(&model->net);
     return status;
 }
 

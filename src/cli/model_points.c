@@ -1,7 +1,6 @@
 /* Points from a file, carried into the coordinates that --from-layer and --slice leave. */
 #include "cli/cli.h"
 
-#include "base/memory.h"
 #include "network/restrict.h"
 
 static slong file_inputs(const cli_model *model)

@@ -2,25 +2,24 @@
 
 #include <string.h>
 
-int cli_net_file_open(crease_sink *sink, const cli_args *args)
+int cli_net_file_open(cli_sink *sink, const cli_args *args)
 {
     const char *path = cli_value(args, "output");
-    *sink = (crease_sink){0};
+    *sink = (cli_sink){0};
     if (!path || strcmp(path, "-") == 0)
         return CLI_DONE;
     if (!crease_path_has_extension(path, ".json"))
         return cli_fail("%s: %s writes crease's JSON format; name a .json file", path,
                         args->command->name);
-    crease_error err;
-    return cli_check(crease_sink_open(sink, path, &err), &err);
+    return cli_sink_open(sink, path);
 }
 
-int cli_net_file_write(crease_sink *sink, const crease_net *net)
+int cli_net_file_write(cli_sink *sink, const crease_net *net)
 {
     crease_error err;
     if (!sink->stream)
         return cli_check(crease_net_write_json(stdout, net, &err), &err);
     if (crease_net_write_json(sink->stream, net, &err) != CREASE_OK)
         return cli_fail("%s: %s", sink->path, err.message);
-    return cli_check(crease_sink_commit(sink, &err), &err);
+    return cli_sink_commit(sink);
 }

@@ -3,15 +3,9 @@
 
 #include <ctype.h>
 
-#include "base/memory.h"
-
 /* Names from a model file must not reach the terminal as control codes. */
-static void print_harmless(FILE *stream, const char *format, va_list arguments)
-    __attribute__((format(printf, 2, 0)));
-
-static void print_harmless(FILE *stream, const char *format, va_list arguments)
+static void print_and_free(FILE *stream, char *text)
 {
-    char *text = crease_vformat(format, arguments);
     for (char *at = text; *at; at++)
         if (iscntrl((unsigned char)*at) && *at != '\n')
             *at = '?';
@@ -25,21 +19,32 @@ void cli_message(const char *format, ...)
     fputs("crease: ", stderr);
     va_list arguments;
     va_start(arguments, format);
-    print_harmless(stderr, format, arguments);
+    char *text = crease_vformat(format, arguments);
     va_end(arguments);
+    print_and_free(stderr, cli_spell_options(text));
+    flint_free(text);
 }
 
 int cli_check(crease_status status, const crease_error *err)
 {
     cli_erase_progress();
+    if (status == CREASE_ESTOPPED)
+        cli_answer_stop();
     if (status == CREASE_OK)
         return CLI_DONE;
     return status == CREASE_ESTOPPED ? CLI_STOPPED : cli_fail("%s", err->message);
 }
 
+int cli_check_file(crease_status status, const char *path, const crease_error *err)
+{
+    bool failed = status != CREASE_OK && status != CREASE_ESTOPPED;
+    return failed && path ? cli_fail("%s: %s", path, err->message) : cli_check(status, err);
+}
+
 void cli_print_json(const cli_args *args, json_t *report, const crease_net *net)
 {
     cli_erase_progress();
+    cli_answer_stop();
     if (net)
         json_object_set_new(report, "notes", crease_json_notes(net));
     json_dumpf(report, args->out, 0);
@@ -50,10 +55,11 @@ void cli_print_json(const cli_args *args, json_t *report, const crease_net *net)
 void cli_print_line(const cli_args *args, const char *label, const char *format, ...)
 {
     cli_erase_progress();
+    cli_answer_stop();
     fprintf(args->out, "%-16s ", label);
     va_list arguments;
     va_start(arguments, format);
-    print_harmless(args->out, format, arguments);
+    print_and_free(args->out, crease_vformat(format, arguments));
     va_end(arguments);
 }
 

@@ -4,7 +4,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/file.h"
 #include "cli/study.h"
 
 #define MAX_TITLE 300
@@ -64,7 +63,7 @@ static int check_usage(const plot_kind *kind, const cli_args *args)
 typedef struct {
     const char *path;
     crease_figure_format format;
-    crease_sink sink;
+    cli_sink sink;
 } destination;
 
 static bool is_standard_output(const destination *to)
@@ -75,17 +74,17 @@ static bool is_standard_output(const destination *to)
 static int open_destinations(destination *to, const cli_args *args)
 {
     crease_error err;
-    crease_status status = CREASE_OK;
+    int status = CLI_DONE;
     if (args->json && is_standard_output(to + 1))
         return cli_fail("--json and --csv - would both write to standard output");
     if (to[0].path && to[1].path && strcmp(to[0].path, to[1].path) == 0)
         return cli_fail("-o and --csv name the same file");
     if (to->path)
-        status = crease_figure_format_of(&to->format, to->path, &err);
-    for (int k = 0; k < 2 && status == CREASE_OK; k++)
+        status = cli_check(crease_figure_format_of(&to->format, to->path, &err), &err);
+    for (int k = 0; k < 2 && status == CLI_DONE; k++)
         if (to[k].path && !is_standard_output(to + k))
-            status = crease_sink_open(&to[k].sink, to[k].path, &err);
-    return cli_check(status, &err);
+            status = cli_sink_open(&to[k].sink, to[k].path);
+    return status;
 }
 
 static int write_destinations(destination *to, const crease_figure *figure, const cli_args *args)
@@ -96,10 +95,11 @@ static int write_destinations(destination *to, const crease_figure *figure, cons
         if (to[k].path)
             status = crease_figure_write(is_standard_output(to + k) ? args->out : to[k].sink.stream,
                                          figure, to[k].format, &err);
-    for (int k = 0; k < 2 && status == CREASE_OK; k++)
+    int result = cli_check(status, &err);
+    for (int k = 0; k < 2 && result == CLI_DONE; k++)
         if (to[k].sink.stream)
-            status = crease_sink_commit(&to[k].sink, &err);
-    return cli_check(status, &err);
+            result = cli_sink_commit(&to[k].sink);
+    return result;
 }
 
 static int draw_and_write(const plot_kind *kind, destination *to, const cli_args *args)
@@ -140,7 +140,7 @@ static int run(const cli_args *args)
     if (status == CLI_DONE)
         status = draw_and_write(kind, to, args);
     for (int k = 0; k < 2; k++)
-        crease_sink_discard(&to[k].sink);
+        cli_sink_discard(&to[k].sink);
     return status;
 }
 

@@ -6,7 +6,7 @@
 
 static int write_random(const cli_args *args, const crease_sampler *sampler, long trial)
 {
-    crease_sink sink;
+    cli_sink sink;
     crease_net net;
     crease_error err;
     crease_net_init(&net, 0);
@@ -24,7 +24,7 @@ static int write_random(const cli_args *args, const crease_sampler *sampler, lon
                                  crease_json_hidden(&net), "fingerprint", fingerprint),
                        NULL);
     }
-    crease_sink_discard(&sink);
+    cli_sink_discard(&sink);
     crease_net_clear(&net);
     return status;
 }

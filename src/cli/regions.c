@@ -3,8 +3,6 @@
 #include <string.h>
 
 #include "analysis/regions/columns.h"
-#include "base/file.h"
-#include "base/memory.h"
 #include "engine/simplex/space.h"
 
 /* JSON_ROWS is the list inside the report of --json, when no file takes the rows. */
@@ -118,17 +116,16 @@ static void report(const cli_args *args, const listing *self, bool complete)
 
 static int list_to(listing *self, const cli_args *args, const char *path)
 {
-    crease_sink sink = {0};
-    crease_error err;
-    if (path && cli_check(crease_sink_open(&sink, path, &err), &err) != CLI_DONE)
+    cli_sink sink = {0};
+    if (path && cli_sink_open(&sink, path) != CLI_DONE)
         return CLI_BAD;
     self->stream = path ? sink.stream : stdout;
     int status = list(self);
     bool worth_keeping =
         status == CLI_DONE || (status == CLI_STOPPED && self->written > 0) || ferror(self->stream);
-    if (path && worth_keeping && cli_check(crease_sink_commit(&sink, &err), &err) != CLI_DONE)
+    if (path && worth_keeping && cli_sink_commit(&sink) != CLI_DONE)
         status = CLI_BAD;
-    crease_sink_discard(&sink);
+    cli_sink_discard(&sink);
     if (status != CLI_BAD)
         report(args, self, status == CLI_DONE);
     return status;

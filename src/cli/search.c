@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
 #include "cli/findings.h"
 #include "cli/net_file.h"
 
@@ -11,7 +10,7 @@ enum { DEFAULT_TRIALS = 10000 };
 typedef struct {
     const cli_args *args;
     crease_search_options options;
-    crease_sink sink;
+    cli_sink sink;
     crease_net net;
 } job;
 
@@ -201,7 +200,7 @@ static int run(const cli_args *args)
         status = cli_net_file_open(&j.sink, args);
     if (status == CLI_DONE)
         status = cli_value(args, "claim") ? refute(&j) : maximise(&j);
-    crease_sink_discard(&j.sink);
+    cli_sink_discard(&j.sink);
     crease_box_clear(&box);
     crease_net_clear(&j.net);
     cli_shapes_clear(&shapes);

@@ -4,8 +4,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/memory.h"
-
 static bool parse_size(slong *size, const char *text, size_t length)
 {
     fmpq_t number;

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
-
 static char *cache_folder(const cli_args *args)
 {
     const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");

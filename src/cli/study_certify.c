@@ -13,8 +13,6 @@
 #include <unistd.h>
 
 #include "base/fail.h"
-#include "base/file.h"
-#include "base/memory.h"
 
 #define CHECKER "crease-check"
 
@@ -138,22 +136,20 @@ static int check_file(cli_study *study, const char *path, const crease_measureme
 
 static int write_certificate(const char *path, const cli_model *model, const crease_run *run)
 {
-    crease_sink sink;
+    cli_sink sink;
     crease_error err;
-    crease_status status = crease_sink_open(&sink, path, &err);
-    if (status != CREASE_OK)
-        return cli_check(status, &err);
+    if (cli_sink_open(&sink, path) != CLI_DONE)
+        return CLI_BAD;
     crease_counts counts;
     crease_counts_init(&counts);
-    status = crease_certify(&counts, sink.stream, &model->net, model->box, model->net.dim - 1, run,
-                            &err);
-    if (status == CREASE_OK)
-        status = crease_sink_commit(&sink, &err);
-    else
-        crease_error_locate(&err, "%s", path);
-    crease_sink_discard(&sink);
+    int status = cli_check_file(crease_certify(&counts, sink.stream, &model->net, model->box,
+                                               model->net.dim - 1, run, &err),
+                                path, &err);
+    if (status == CLI_DONE)
+        status = cli_sink_commit(&sink);
+    cli_sink_discard(&sink);
     crease_counts_clear(&counts);
-    return cli_check(status, &err);
+    return status;
 }
 
 /* The model's own name, and a tag that keeps other networks and boxes from sharing the file. */

@@ -4,8 +4,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/file.h"
-#include "base/memory.h"
 #include "report/table.h"
 
 enum { MARKDOWN, LATEX, CSV, JSON, FORMATS };
@@ -110,7 +108,7 @@ static int run(const cli_args *args)
     layout.places = (int)places;
 
     cli_study study;
-    crease_sink sink = {0};
+    cli_sink sink = {0};
     crease_error err;
     int status = cli_study_init(&study, args, crease_layout_has(&layout, CREASE_COLUMN_DIAMETER));
     if (status == CLI_DONE && cli_value(args, "certify")) {
@@ -118,16 +116,16 @@ static int run(const cli_args *args)
         status = cli_check(crease_make_folder(cli_value(args, "certify"), &err), &err);
     }
     if (status == CLI_DONE && path)
-        status = cli_check(crease_sink_open(&sink, path, &err), &err);
+        status = cli_sink_open(&sink, path);
     if (status == CLI_DONE)
         status = cli_study_run(&study, args->operands, args->operand_count);
     /* With no row to show, an earlier table at path is worth more than an empty one. */
     if (study.count > 0 || (status == CLI_STOPPED && !path)) {
         write_table(path ? sink.stream : args->out, format, &layout, &study, status == CLI_STOPPED);
-        if (path && cli_check(crease_sink_commit(&sink, &err), &err) != CLI_DONE)
+        if (path && cli_sink_commit(&sink) != CLI_DONE)
             status = CLI_BAD;
     }
-    crease_sink_discard(&sink);
+    cli_sink_discard(&sink);
     cli_study_clear(&study);
     return status;
 }

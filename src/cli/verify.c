@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "base/memory.h"
-
 enum { COLUMNS = 6 };
 
 static json_t *cells_json(const fmpz *cells, slong dim)

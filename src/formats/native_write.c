@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "base/fail.h"
-#include "base/json.h"
+#include <crease/json.h>
 
 typedef struct {
     FILE *stream;

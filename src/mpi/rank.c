@@ -61,7 +61,7 @@ static void count_for_a_while(rank_state *rank, char *text)
 void mpi_serve(void)
 {
     rank_state rank = {0};
-    cli_watch(&rank.run);
+    cli_watch(&rank.run, true);
     for (mpi_message order = {0}; order.tag != ORDER_LEAVE;) {
         if (!mpi_receive(&order))
             continue;

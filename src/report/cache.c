@@ -85,15 +85,16 @@ static crease_status write_entry(const crease_cache *cache, json_t *key, json_t 
 {
     char *path = entry_path(cache, key);
     json_t *entry = make_entry(key, value);
-    crease_sink sink;
+    crease_output *output = NULL;
     crease_status status = crease_make_folder(cache->folder, err);
     if (status == CREASE_OK)
-        status = crease_sink_open(&sink, path, err);
+        status = crease_output_open(&output, path, err);
     if (status == CREASE_OK) {
-        json_dumpf(entry, sink.stream, 0);
-        fputc('\n', sink.stream);
-        status = crease_sink_commit(&sink, err);
+        json_dumpf(entry, crease_output_stream(output), 0);
+        fputc('\n', crease_output_stream(output));
+        status = crease_output_commit(output, err);
     }
+    crease_output_free(output);
     json_decref(entry);
     flint_free(path);
     return status;

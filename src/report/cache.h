@@ -7,7 +7,7 @@
 
 #include <crease/box.h>
 
-#include "base/json.h"
+#include <crease/json.h>
 
 #define CREASE_CACHE_VERSION 1
 

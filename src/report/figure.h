@@ -5,7 +5,7 @@
 #ifndef CREASE_REPORT_FIGURE_H
 #define CREASE_REPORT_FIGURE_H
 
-#include "base/json.h"
+#include <crease/json.h>
 
 #define CREASE_PNG_DPI 300
 #define CREASE_DASH_GAP 2.5

@@ -5,8 +5,8 @@
 #include <crease/net.h>
 #include <crease/run.h>
 
-#include "base/json.h"
 #include "report/polygon.h"
+#include <crease/json.h>
 
 #define CREASE_MAX_DRAWN_REGIONS 1000000
 

@@ -2,7 +2,7 @@
 #ifndef CREASE_REPORT_SHEET_H
 #define CREASE_REPORT_SHEET_H
 
-#include "base/json.h"
+#include <crease/json.h>
 
 /* A string that takes over text, which came from crease_format or its like. */
 json_t *crease_sheet_cell(char *text);

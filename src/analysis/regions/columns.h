@@ -4,7 +4,7 @@
 
 #include "analysis/locate/located.h"
 #include "analysis/regions/shape.h"
-#include "base/json.h"
+#include <crease/json.h>
 #include "engine/simplex/flood.h"
 
 #define CREASE_COLUMN_KINDS 16

@@ -36,18 +36,20 @@ crease_status crease_job_save(const split_job *job, const split_frontier *fronti
 {
     if (!job->checkpoint)
         return CREASE_OK;
-    crease_sink sink;
-    crease_status status = crease_sink_open(&sink, job->checkpoint, err);
+    crease_output *output = NULL;
+    crease_status status = crease_output_open(&output, job->checkpoint, err);
     if (status != CREASE_OK)
         return status;
     char *state = crease_frontier_text(frontier), seal[SEAL_LENGTH + 1];
     char *text = crease_format("%s%s%s%s", magic, version, job->identity, state);
     make_seal(seal, text, strlen(text));
-    fputs(text, sink.stream);
-    fputs(seal, sink.stream);
+    fputs(text, crease_output_stream(output));
+    fputs(seal, crease_output_stream(output));
     flint_free(state);
     flint_free(text);
-    return crease_sink_commit(&sink, err);
+    status = crease_output_commit(output, err);
+    crease_output_free(output);
+    return status;
 }
 
 /* Returns what is wrong with a checkpoint's text, or NULL after adding it to the frontier. */

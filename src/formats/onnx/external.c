@@ -95,6 +95,7 @@ static crease_status read_extent(unsigned char **bytes, size_t size, const char 
     if (length != (long long)size)
         return crease_fail(err, CREASE_ESHAPE, "the tensor needs %zu bytes, but is given %lld",
                            size, length);
+    crease_announce_read(path);
     FILE *stream = fopen(path, "rb");
     if (!stream)
         return crease_fail(err, CREASE_EIO, "cannot open it: %s", strerror(errno));

@@ -1,4 +1,4 @@
-#include "base/json.h"
+#include <crease/json.h>
 
 #include "base/memory.h"
 

@@ -1,33 +1,15 @@
-/* Ctrl-C and the progress line. Both concern the whole process, hence the file-level state. */
+/* The progress line. It concerns the whole process, hence the file-level state. */
 #include "cli/frame.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <string.h>
 #include <unistd.h>
-
-#include "base/threads.h"
-
-static atomic_int stop_requested;
 
 static struct {
     const char *unit;
     double started, first_share, last_shown;
-    bool showing;
+    atomic_bool showing;
 } progress_line;
-
-/* A second signal is for work that does not answer the first. `timeout` and shells may deliver
- * one request twice in a row, so only a signal that comes clearly later counts as second. */
-static void on_signal(int number)
-{
-    static atomic_long first_second;
-    (void)number;
-    long now = (long)crease_seconds();
-    if (!atomic_exchange(&stop_requested, 1))
-        atomic_store(&first_second, now);
-    else if (now > atomic_load(&first_second) + 1)
-        _exit(CLI_STOPPED);
-}
 
 static void print_duration(double seconds)
 {
@@ -67,18 +49,13 @@ static void show_progress(void *context, const char *unit, uint64_t done, double
 
 void cli_erase_progress(void)
 {
-    if (progress_line.showing)
-        fputs("\r\033[K", stderr);
-    progress_line.showing = false;
+    static const char erase[] = "\r\033[K";
+    if (progress_line.showing && write(STDERR_FILENO, erase, sizeof erase - 1) > 0)
+        progress_line.showing = false;
 }
 
-void cli_watch(crease_run *run)
+void cli_show_progress(crease_run *run)
 {
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-    sigemptyset(&action.sa_mask);
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    run->stop = &stop_requested;
     if (isatty(STDERR_FILENO)) {
         run->progress = show_progress;
         progress_line.last_shown = crease_seconds();
