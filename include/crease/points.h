@@ -6,10 +6,6 @@
 
 CREASE_BEGIN_DECLS
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 #define CREASE_MAX_COORDINATES 50000000
 
 /* At least one point, each with the same number of coordinates, at least one. Never changes. */
@@ -56,10 +52,6 @@ slong crease_points_dim(const crease_points *points);
 const fmpq *crease_points_at(const crease_points *points, slong k);
 const char *crease_points_label(const crease_points *points, slong k); /* NULL without labels */
 slong crease_points_row(const crease_points *points, slong k);         /* in its file, from 1 */
-
-#ifdef __cplusplus
-}
-#endif
 
 CREASE_END_DECLS
 
