@@ -6,10 +6,10 @@ AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -fno-math-errno -fno-semantic-in
 	$(WARNING_CFLAGS)
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -Isrc \
 	$(GMP_CFLAGS) $(MPFR_CFLAGS) $(JANSSON_CFLAGS) $(NETTLE_CFLAGS) $(PROTOBUF_C_CFLAGS) \
-	$(LIBZIP_CFLAGS) $(HDF5_CFLAGS) $(CAIRO_CFLAGS) $(MPI_CFLAGS) $(CHECK_CFLAGS) \
+	$(LIBZIP_CFLAGS) $(ZLIB_CFLAGS) $(HDF5_CFLAGS) $(CAIRO_CFLAGS) $(MPI_CFLAGS) $(CHECK_CFLAGS) \
 	-I$(srcdir)/tests -Itests
 DEPENDENCY_LIBS = -lflint $(MPFR_LIBS) $(GMP_LIBS) $(JANSSON_LIBS) $(NETTLE_LIBS) \
-	$(PROTOBUF_C_LIBS) $(LIBZIP_LIBS) $(HDF5_LIBS) $(CAIRO_LIBS) -lcsv -lm
+	$(PROTOBUF_C_LIBS) $(LIBZIP_LIBS) $(ZLIB_LIBS) $(HDF5_LIBS) $(CAIRO_LIBS) -lcsv -lm
 
 lib_LTLIBRARIES = src/libcrease.la
 src_libcrease_la_SOURCES =

@@ -7,13 +7,25 @@
 #include "formats/vnnlib.h"
 
 #define NNET "data/examples/scaled.nnet"
+#define ARITHMETIC "fixtures/properties/arithmetic.vnnlib"
 #define PROPERTY "data/examples/property.vnnlib"
 
 /* Filters through which the file stays the same network. */
-static const char *const respellings[] = {
-    "cat",           "sed 's/$/\\r/'", "tr '\\n' '\\r'", "sed 's/,$//; s/,/, /g'",
-    "tr , '\\t'",    "sed G",          "tr e E",         "sed '1s/^/\\xef\\xbb\\xbf/'",
-    "sed '3s/$/1,/'"};
+static const char *const respellings[] = {"cat",
+                                          "sed 's/$/\\r/'",
+                                          "tr '\\n' '\\r'",
+                                          "sed 's/,$//; s/,/, /g'",
+                                          "tr , '\\t'",
+                                          "sed G",
+                                          "tr e E",
+                                          "sed '1s/^/\\xef\\xbb\\xbf/'",
+                                          "sed '3s/$/1,/'",
+                                          "sed '2s/,.*//'",
+                                          "sed '4s/.*/This line is unused/'",
+                                          "sed '5,8s/$/1,1,1,/'",
+                                          "sed '5s/.*/-Inf,-Inf/'",
+                                          "sed 's/,$//' | head -c -1",
+                                          "gzip"};
 
 START_TEST(nnet_is_read_exactly_and_unscaled)
 {
@@ -46,7 +58,8 @@ static const struct {
 } faults[] = {{"9s/.*/1.0,/", "line 9: 1 field where a row of weights should have 2"},
               {"9s/\\./,/g", "line 9: 4 fields where a row of weights should have 2"},
               {"12s/.*/nan,/", "line 12: "},
-              {"4d", "line 4: 2 fields where the unused flag should have 1"},
+              {"4d", "line 11: 1 field where a row of weights should have 2"},
+              {"4p", "line 9: 3 fields where a row of weights should have 2"},
               {"$d", "cut short: it ends before a bias"},
               {"$p", "line 17: more follows the last layer"},
               {"3s/.*/2,3,4,/", "line 3: the sizes do not lead"},
@@ -95,12 +108,22 @@ static const struct {
     {"(assert (or (<= 0 X_0 1)\n(<= 2 X_0 3)))", NULL, "line 2: the inputs lie in a union"},
     {BOUNDED "(assert (or (<= X_0 0.5) (<= Y_0 0)))", NULL, "a union"},
     {BOUNDED "(assert (<= X_0 Y_0))", NULL, "not a box"},
-    {BOUNDED "(assert (<= (* 2 X_0) 1))", NULL, "not a box"},
-    {BOUNDED "(assert (<= (- X_0) 1))", NULL, "not a box"},
-    {BOUNDED "(assert (<= X_0 (- 1 0.5)))", NULL, "not a box"},
-    {BOUNDED "(assert (not (<= X_0 0.5)))", NULL, "not a box"},
+    {BOUNDED "(assert (<= (* 2 X_0) 1))", "0:1/2", NULL},
+    {BOUNDED "(assert (<= (- X_0) (- 0.25)))", "1/4:1", NULL},
+    {BOUNDED "(assert (<= X_0 (- 1 0.5 0.125 0.125)))", "0:1/4", NULL},
+    {BOUNDED "(assert (>= (+ 1 (* X_0 -3 2) X_0 1 Y_0) (+ Y_0 (/ X_0 2 2))))", "0:8/21", NULL},
+    {BOUNDED "(assert (not (<= X_0 0.5)))", "1/2:1", NULL},
+    {"(assert (not (or (< X_0 -1) (> X_0 2) false)))", "-1:2", NULL},
+    {BOUNDED "(assert (or (<= (* Y_0 Y_1) 1) (distinct Y_0 Y_1)))", "0:1", NULL},
+    {BOUNDED "(assert (<= (* X_0 X_0) 1))", NULL, "the condition on X_0 is not linear"},
+    {BOUNDED "(assert (<= (/ 1 X_0) 1))", NULL, "not linear"},
+    {BOUNDED "(assert (<= (* Y_0 Y_0) X_0))", NULL, "not linear"},
+    {BOUNDED "(assert (not (= X_0 0.5)))", NULL, "a union"},
+    {BOUNDED "(assert (<= X_0 (* 1e5000 1e5000 1e5000 1e5000 1e5000 1e5000 1e5000 1e5000)))", NULL,
+     "past the limit"},
     {BOUNDED "(assert (<= X_0 (/ 1 0)))", NULL, "divides by zero"},
-    {BOUNDED "(assert (= X_0 0.5))", NULL, "the open box is empty"},
+    {BOUNDED "(assert (> X_0 1))", NULL, "the box is empty"},
+    {BOUNDED "(assert (>= X_0 2))", NULL, "the box is empty"},
     {BOUNDED "(declare-const X_1 Real)", NULL, "it has X_1, but the network has 1 input"},
     {BOUNDED "(assert (<= speed 1))", NULL, "\"speed\" stands where"},
     {BOUNDED "(assert (<= X_0 0.5", NULL, "cut short"},
@@ -129,6 +152,73 @@ START_TEST(property_gives_its_box_or_a_cause)
 }
 END_TEST
 
+START_TEST(fixed_input_is_passed_on)
+{
+    crease_box box;
+    crease_box_init(&box, 2);
+    ASSERT_OK(crease_vnnlib_read_box(&box, ARITHMETIC, &err));
+    char *text = crease_box_text(&box);
+    ck_assert_str_eq(text, "-1:2,1/2:1/2");
+    flint_free(text);
+    crease_box_clear(&box);
+}
+END_TEST
+
+static bool holds(const crease_property *property, slong index, const fmpq *values)
+{
+    const crease_condition *all = property->conditions;
+    if (all[index].kind == CREASE_ALL || all[index].kind == CREASE_ANY) {
+        bool decisive = all[index].kind == CREASE_ANY;
+        for (slong part = index + 1; part < all[index].end; part = all[part].end)
+            if (holds(property, part, values) == decisive)
+                return decisive;
+        return !decisive;
+    }
+    fmpq_t value;
+    fmpq_init(value);
+    crease_form_eval(value, &all[index].form, values);
+    int sign = fmpq_sgn(value);
+    fmpq_clear(value);
+    return sign >= (all[index].kind == CREASE_POSITIVE);
+}
+
+START_TEST(whole_property_means_what_it_says)
+{
+    crease_source source;
+    crease_property property;
+    ASSERT_OK(crease_source_read(&source, ARITHMETIC, 1 << 20, &err));
+    ASSERT_OK(crease_property_parse(&property, &source, 2, &err));
+    ck_assert_int_eq(property.outputs, 2);
+    for (slong k = 0; k < 343; k++) {
+        slong x = k % 7 - 3, y = k / 7 % 7 - 3, z = k / 49 - 3;
+        const fmpq values[] = {{x, 1}, {1, 2}, {y, 1}, {z, 1}};
+        bool want = x >= -1 && x <= 2 && ((y - 2 * z >= 1 && y != 3) || !(y <= z && z < 2));
+        ck_assert_msg(holds(&property, 0, values) == want, "at %ld, %ld, %ld", x, y, z);
+    }
+    crease_property_clear(&property);
+    crease_source_clear(&source);
+}
+END_TEST
+
+START_TEST(gzip_is_unpacked_within_the_limit)
+{
+    test_run("gzip < " PROPERTY " > p.VNNLIB.gz; sed 1d " NNET " | gzip > n.nnet.gz");
+    json_t *packed = test_run_json(0, "crease count n.nnet.gz --json --box p.VNNLIB.gz");
+    test_assert_fields(packed, "{'regions': 2}");
+    json_decref(packed);
+    test_run_refused("gzip data is cut short", "head -c -4 n.nnet.gz > n.gz; crease info n.gz");
+    test_run_refused("gzip data is damaged",
+                     "(head -c -8 n.nnet.gz; echo 1234567) > n.gz; crease info n.gz");
+    test_run("head -c 100001 /dev/zero | gzip > zeros.gz");
+    crease_source source;
+    ck_assert_int_eq(crease_source_read(&source, "zeros.gz", 100000, NULL), CREASE_ELIMIT);
+    crease_source_clear(&source);
+    ASSERT_OK(crease_source_read(&source, "zeros.gz", 100001, &err));
+    ck_assert_int_eq(source.size, 100001);
+    crease_source_clear(&source);
+}
+END_TEST
+
 START_TEST(box_option_takes_a_property)
 {
     json_t *named = test_run_json(0, "crease count " NNET " --json --box " PROPERTY);
@@ -150,5 +240,8 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, bad_nnet_is_refused_by_line, 0, TEST_COUNT(faults));
     tcase_add_test(tests, truncated_nnet_is_refused);
     tcase_add_loop_test(tests, property_gives_its_box_or_a_cause, 0, TEST_COUNT(properties));
+    tcase_add_test(tests, fixed_input_is_passed_on);
+    tcase_add_test(tests, whole_property_means_what_it_says);
+    tcase_add_test(tests, gzip_is_unpacked_within_the_limit);
     tcase_add_test(tests, box_option_takes_a_property);
 }

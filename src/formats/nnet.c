@@ -1,10 +1,13 @@
 /* After its "//" comments, a .nnet file has these lines of numbers:
  *
- *   layers, inputs, outputs, widest layer
+ *   layers, and optionally inputs, outputs, widest layer
  *   the layers + 1 sizes
  *   a flag that is no longer used
  *   the least inputs; the greatest inputs; the means; the ranges
- *   for each layer, a line for each row of weights and then a line for each bias */
+ *   for each layer, a line for each row of weights and then a line for each bias
+ *
+ * Writers put anything on the five lines in the middle, which do not reach the network. The sizes
+ * fix the number of lines after them, so one too many or too few there is still found out. */
 #include "formats/nnet.h"
 
 #include <string.h>
@@ -19,6 +22,7 @@
 typedef struct {
     const char *at, *next_line;
     long line;
+    bool closes_lines; /* a comma followed the last number of the line before */
     crease_builder builder;
     crease_error *err;
 } scanner;
@@ -62,9 +66,13 @@ static crease_status read_number(fmpq_t value, scanner *s)
     size_t length = next_field(&s->at);
     const char *text = s->at;
     s->at += length;
-    if (!*s->at)
+    if (!*s->at && s->closes_lines)
         return crease_fail(s->err, CREASE_EINPUT,
                            "it may be cut short: no comma or line break follows the last number");
+    if (!*s->at)
+        crease_net_note(&s->builder.net, CREASE_NOTE_ASSUMED,
+                        "the file's last number is whole, though no line break follows it");
+    s->closes_lines = *s->at == ',';
     return crease_number_parse(value, text, length, s->err);
 }
 
@@ -90,10 +98,11 @@ static crease_status read_sizes(slong *sizes, scanner *s, slong count, slong mos
 static crease_status read_architecture(slong **sizes, slong *layers, scanner *s)
 {
     slong fields, ends[2] = {0};
-    crease_status status = expect_line(&fields, s, 4, 4, "the header");
+    crease_status status = expect_line(&fields, s, 1, WORD_MAX, "the header");
+    bool gives_ends = fields >= 3;
     if (status == CREASE_OK)
         status = read_sizes(layers, s, 1, CREASE_MAX_LAYERS + 1);
-    if (status == CREASE_OK)
+    if (status == CREASE_OK && gives_ends)
         status = read_sizes(ends, s, 2, CREASE_MAX_NEURONS);
     if (status == CREASE_OK)
         status = expect_line(&fields, s, *layers + 1, WORD_MAX, "the list of sizes");
@@ -101,7 +110,8 @@ static crease_status read_architecture(slong **sizes, slong *layers, scanner *s)
         return status;
     *sizes = crease_alloc(*layers + 1, sizeof(slong));
     status = read_sizes(*sizes, s, *layers + 1, CREASE_MAX_NEURONS);
-    if (status == CREASE_OK && ((*sizes)[0] != ends[0] || (*sizes)[*layers] != ends[1]))
+    if (status == CREASE_OK && gives_ends &&
+        ((*sizes)[0] != ends[0] || (*sizes)[*layers] != ends[1]))
         return crease_fail(s->err, CREASE_ESHAPE,
                            "the sizes do not lead from the header's %ld inputs to its %ld outputs",
                            ends[0], ends[1]);
@@ -122,10 +132,9 @@ static crease_status read_scaling(bool *neutral, scanner *s, slong dim, slong id
     fmpq_t value;
     fmpq_init(value);
     crease_status status = expect_line(&fields, s, 1, WORD_MAX, what);
-    for (slong k = 0; status == CREASE_OK && k < fields; k++) {
-        status = read_number(value, s);
-        *neutral &= fmpq_cmp_si(value, identity) == 0 || (fields <= dim && fmpq_is_zero(value));
-    }
+    for (size_t length; status == CREASE_OK && (length = next_field(&s->at)) > 0; s->at += length)
+        *neutral &= crease_number_parse(value, s->at, length, NULL) == CREASE_OK &&
+                    (fmpq_cmp_si(value, identity) == 0 || (fields <= dim && fmpq_is_zero(value)));
     fmpq_clear(value);
     return status;
 }
@@ -134,11 +143,11 @@ static crease_status read_coordinates(scanner *s, slong dim)
 {
     slong fields;
     bool neutral = true;
-    crease_status status = expect_line(&fields, s, 1, 1, "the unused flag");
+    crease_status status = expect_line(&fields, s, 1, WORD_MAX, "the unused flag");
     if (status == CREASE_OK)
-        status = expect_line(&fields, s, 1, dim, "the list of least inputs");
+        status = expect_line(&fields, s, 1, WORD_MAX, "the list of least inputs");
     if (status == CREASE_OK)
-        status = expect_line(&fields, s, 1, dim, "the list of greatest inputs");
+        status = expect_line(&fields, s, 1, WORD_MAX, "the list of greatest inputs");
     if (status == CREASE_OK)
         status = read_scaling(&neutral, s, dim, 0, "the list of means");
     if (status == CREASE_OK)

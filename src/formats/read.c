@@ -27,7 +27,7 @@ static const struct {
     {"\x80", PICKLE, NULL},
     {"\x08", ONNX, NULL},
     {"\x93NUMPY", UNKNOWN, "a single .npy array; save the layers with numpy.savez"},
-    {"\x1f\x8b", UNKNOWN, "compressed with gzip; unpack it first"},
+    {"\x1f\x8b", UNKNOWN, "compressed twice with gzip; unpack it first"},
     {"version https://git-lfs", UNKNOWN, "only a Git LFS pointer; fetch it with git lfs pull"},
 };
 
@@ -52,10 +52,10 @@ static format format_of(const char **refusal, const crease_source *source)
         }
     text += crease_source_bom(source);
     text += strspn(text, " \t\r\n");
-    if (*text == '{' && !crease_path_has_extension(source->path, ".safetensors"))
+    if (*text == '{' && !crease_source_named(source->path, ".safetensors"))
         return NATIVE;
     for (size_t k = 0; k < sizeof extensions / sizeof extensions[0]; k++)
-        if (crease_path_has_extension(source->path, extensions[k].extension))
+        if (crease_source_named(source->path, extensions[k].extension))
             return extensions[k].format;
     return strncmp(text, "//", 2) == 0 ? NNET : UNKNOWN;
 }

@@ -1,5 +1,4 @@
-/* Each formula is read as the list of the bounds that it puts on single inputs. A conjunction
- * joins its lists, and the alternatives of a disjunction must all give the same one. */
+/* Parsing VNN-LIB. Terms become linear forms, and negations are pushed down into them. */
 #include "formats/vnnlib.h"
 
 #include <ctype.h>
@@ -13,19 +12,14 @@
 
 #define BLANKS " \t\r\n\f"
 
-typedef struct {
-    slong side; /* 2 j for a lower bound on input j, and 2 j + 1 for an upper */
-    fmpq value;
-} bound;
-
 /* The current token is the `length` bytes at `at`; it is empty at the end of the text. */
 typedef struct {
     const char *at;
     size_t length;
     long line;
     int depth;
-    slong dim, count, capacity, bytes_left;
-    bound *bounds;
+    slong bytes_left; /* never refunded, so it bounds the work too */
+    crease_property *property;
     crease_error *err;
 } parser;
 
@@ -84,201 +78,263 @@ static slong variable_index(const parser *p, char letter)
     return fits ? strtol(p->at + 2, NULL, 10) : -1;
 }
 
-static crease_status read_input(slong *input, parser *p)
+/* Passes over X_i or Y_j, and gives its number as a variable of the forms. */
+static crease_status read_variable(slong *variable, parser *p)
 {
-    *input = variable_index(p, 'X');
-    if (*input >= p->dim)
+    slong input = variable_index(p, 'X'), output = variable_index(p, 'Y');
+    slong inputs = p->property->inputs;
+    if (input >= inputs)
         return crease_fail(p->err, CREASE_ESHAPE, "it has X_%ld, but the network has %ld input%s",
-                           *input, p->dim, p->dim == 1 ? "" : "s");
+                           input, inputs, inputs == 1 ? "" : "s");
+    p->property->outputs = FLINT_MAX(p->property->outputs, output + 1);
+    *variable = input >= 0 ? input : inputs + output;
     advance(p);
     return CREASE_OK;
 }
 
-static crease_status refuse_constraint(const parser *p)
+static bool at_variable(const parser *p)
 {
-    return crease_fail(p->err, CREASE_EUNSUPPORTED,
-                       "not a box: an input may only be compared with a number");
+    return variable_index(p, 'X') >= 0 || variable_index(p, 'Y') >= 0;
 }
 
-/* Passes over the rest of the list at the given depth, which may not mention an input. */
-static crease_status skip_list(parser *p, int depth)
+/* Passes over the rest of the innermost list, which may not mention an input. */
+static crease_status skip_list(parser *p)
 {
-    for (; p->depth >= depth; advance(p)) {
+    for (int depth = p->depth; p->depth >= depth; advance(p)) {
         if (p->length == 0)
             return unexpected(p, "\")\"");
         if (variable_index(p, 'X') >= 0)
-            return refuse_constraint(p);
+            return crease_fail(p->err, CREASE_EUNSUPPORTED,
+                               "not a box: the condition on %.*s is not linear", (int)p->length,
+                               p->at);
     }
     return CREASE_OK;
 }
 
-typedef struct {
-    enum { NUMBER, INPUT, OTHER } kind;
-    slong input;
-    fmpq_t value;
-} term;
-
-static crease_status read_term(term *t, parser *p);
-
-/* The rest of (- a) or (/ a b), which is how SMT-LIB writes signs and fractions. */
-static crease_status read_compound(term *t, parser *p)
+static crease_status pay(parser *p, const crease_form *form)
 {
-    int depth = p->depth;
-    bool negates = at_word(p, "-");
-    if (!accept(p, "-") && !accept(p, "/")) {
-        t->kind = OTHER;
-        return skip_list(p, depth);
+    slong longest = crease_number_bytes(form->bias);
+    p->bytes_left -= longest + (slong)sizeof(crease_condition);
+    for (slong k = 0; k < form->length; k++) {
+        longest = FLINT_MAX(longest, crease_number_bytes(form->weight + k));
+        p->bytes_left -= crease_number_bytes(form->weight + k) + (slong)sizeof(slong);
     }
-    term divisor = {.kind = NUMBER, .value = {{-1, 1}}};
-    crease_status status = read_term(t, p);
-    if (status == CREASE_OK && !negates)
-        status = read_term(&divisor, p);
-    if (status == CREASE_OK && (t->kind == INPUT || divisor.kind == INPUT))
-        status = refuse_constraint(p);
-    if (status == CREASE_OK && divisor.kind == NUMBER && fmpq_is_zero(divisor.value))
-        status = crease_fail(p->err, CREASE_EINPUT, "it divides by zero");
-    if (status == CREASE_OK && (divisor.kind != NUMBER || !at_word(p, ")")))
-        t->kind = OTHER;
-    if (status == CREASE_OK && t->kind == NUMBER)
-        fmpq_div(t->value, t->value, divisor.value);
-    fmpq_clear(divisor.value);
-    return status == CREASE_OK ? skip_list(p, depth) : status;
+    if (p->bytes_left < 0 || longest > CREASE_VNNLIB_MAX_NUMBER_BYTES)
+        return crease_fail(p->err, CREASE_ELIMIT,
+                           "its numbers are past the limit of %ld KiB each or %ld MiB in all",
+                           CREASE_VNNLIB_MAX_NUMBER_BYTES >> 10, CREASE_VNNLIB_MAX_WORK >> 20);
+    return CREASE_OK;
 }
 
-static crease_status read_term(term *t, parser *p)
+static const fmpq zero = {0, 1}, one = {1, 1}, minus_one = {-1, 1};
+
+/* Sets result, which may be either form, to s a + t b. */
+static crease_status combine(crease_form *result, parser *p, const fmpq_t s, const crease_form *a,
+                             const fmpq_t t, const crease_form *b)
 {
-    if (at_word(p, "(")) {
-        crease_status status = open_list(p);
-        return status == CREASE_OK ? read_compound(t, p) : status;
+    crease_form sum;
+    crease_form_init(&sum);
+    crease_form_push(&sum, 0, s);
+    crease_form_push(&sum, 1, t);
+    crease_form_substitute(&sum, &sum, (const crease_form[]){*a, *b});
+    crease_form_set(result, &sum);
+    crease_form_clear(&sum);
+    return pay(p, result);
+}
+
+static crease_status read_term(crease_form *term, parser *p);
+
+/* The sum of up to 2^level terms. Adding in pairs keeps a long sum from taking quadratic time. */
+static crease_status read_sum(crease_form *sum, parser *p, int level)
+{
+    crease_status status = read_term(sum, p);
+    for (int k = 0; status == CREASE_OK && k < level && !at_word(p, ")"); k++) {
+        crease_form more;
+        crease_form_init(&more);
+        status = read_sum(&more, p, k);
+        if (status == CREASE_OK)
+            status = combine(sum, p, &one, sum, &one, &more);
+        crease_form_clear(&more);
     }
-    t->kind = variable_index(p, 'X') >= 0 ? INPUT : variable_index(p, 'Y') >= 0 ? OTHER : NUMBER;
-    if (t->kind == INPUT)
-        return read_input(&t->input, p);
-    if (t->kind == NUMBER && (p->length == 0 || !strchr("+-.0123456789", *p->at)))
+    return status;
+}
+
+/* Takes the next operands of `operation` into term, which holds those before. */
+static crease_status read_operands(crease_form *term, crease_form *next, parser *p, char operation)
+{
+    bool adds = operation == '+' || operation == '-';
+    crease_status status = read_sum(next, p, adds ? FLINT_BITS : 0);
+    if (status != CREASE_OK)
+        return status;
+    if (adds)
+        return combine(term, p, &one, term, operation == '+' ? &one : &minus_one, next);
+    if (next->length > 0)
+        return operation == '*' && term->length == 0
+                   ? combine(term, p, &zero, term, term->bias, next)
+                   : CREASE_EUNSUPPORTED;
+    if (operation == '/' && fmpq_is_zero(next->bias))
+        return crease_fail(p->err, CREASE_EINPUT, "it divides by zero");
+    if (operation == '/')
+        fmpq_inv(next->bias, next->bias);
+    return combine(term, p, next->bias, term, &zero, next);
+}
+
+static crease_status read_arithmetic(crease_form *term, parser *p)
+{
+    char operation = *p->at;
+    if (!accept(p, "+") && !accept(p, "-") && !accept(p, "*") && !accept(p, "/"))
+        return CREASE_EUNSUPPORTED;
+    crease_status status = read_term(term, p);
+    if (status == CREASE_OK && operation == '-' && at_word(p, ")"))
+        status = combine(term, p, &minus_one, term, &zero, term);
+    while (status == CREASE_OK && !accept(p, ")")) {
+        crease_form next;
+        crease_form_init(&next);
+        status = read_operands(term, &next, p, operation);
+        crease_form_clear(&next);
+    }
+    return status;
+}
+
+/* term starts as 0. If it is not linear, yields CREASE_EUNSUPPORTED without a message. */
+static crease_status read_term(crease_form *term, parser *p)
+{
+    crease_status status;
+    if (at_word(p, "(")) {
+        status = open_list(p);
+        return status == CREASE_OK ? read_arithmetic(term, p) : status;
+    }
+    if (at_variable(p)) {
+        slong variable;
+        status = read_variable(&variable, p);
+        if (status == CREASE_OK)
+            crease_form_push(term, variable, &one);
+        return status;
+    }
+    if (p->length == 0 || !strchr("+-.0123456789", *p->at))
         return unexpected(p, "a number, an input X_i or an output Y_i");
-    crease_status status =
-        t->kind == NUMBER ? crease_number_parse(t->value, p->at, p->length, p->err) : CREASE_OK;
-    p->bytes_left -= crease_number_bytes(t->value);
-    if (status == CREASE_OK && p->bytes_left < 0)
-        status = crease_fail(p->err, CREASE_ELIMIT, "its numbers are past the limit of %zu MiB",
-                             CREASE_VNNLIB_MAX_BYTES >> 20);
+    status = crease_number_parse(term->bias, p->at, p->length, p->err);
+    if (status == CREASE_OK)
+        status = pay(p, term);
     if (status == CREASE_OK)
         advance(p);
     return status;
 }
 
-/* Records that `low` is at most `high`. */
-static crease_status add_order(parser *p, const term *low, const term *high)
+/* Appends a condition without parts, and returns its index. */
+static slong add_condition(parser *p, crease_condition_kind kind)
 {
-    if (low->kind != INPUT && high->kind != INPUT)
-        return CREASE_OK;
-    if (low->kind != NUMBER && high->kind != NUMBER)
-        return refuse_constraint(p);
-    p->bounds = crease_reserve(p->bounds, &p->capacity, p->count + 1, sizeof(bound));
-    bound *added = p->bounds + p->count++;
-    added->side = low->kind == INPUT ? 2 * low->input + 1 : 2 * high->input;
-    fmpq_init(&added->value);
-    fmpq_set(&added->value, low->kind == INPUT ? high->value : low->value);
-    return CREASE_OK;
+    crease_property *property = p->property;
+    property->conditions = crease_reserve(property->conditions, &property->capacity,
+                                          property->count + 1, sizeof(crease_condition));
+    crease_condition *added = property->conditions + property->count++;
+    *added = (crease_condition){.kind = kind, .line = p->line, .end = property->count};
+    crease_form_init(&added->form);
+    p->bytes_left -= (slong)sizeof *added;
+    return property->count - 1;
+}
+
+/* Makes parts of a condition all that were added after it. */
+static void close_condition(const parser *p, slong index)
+{
+    p->property->conditions[index].end = p->property->count;
+}
+
+static void drop_conditions(crease_property *property, slong first)
+{
+    while (property->count > first)
+        crease_form_clear(&property->conditions[--property->count].form);
+}
+
+typedef struct {
+    const char *symbol;
+    bool rises, falls, strict;
+} relation;
+
+static crease_status add_order(parser *p, const crease_form *low, const crease_form *high,
+                               bool strict, bool negated)
+{
+    slong index = add_condition(p, strict != negated ? CREASE_POSITIVE : CREASE_NOT_NEGATIVE);
+    return combine(&p->property->conditions[index].form, p, &one, negated ? low : high, &minus_one,
+                   negated ? high : low);
 }
 
 /* The rest of a chain of comparisons, each term against the next. */
-static crease_status read_comparison(parser *p, bool rises, bool falls)
+static crease_status read_chain(parser *p, relation compared, bool negated)
 {
-    term terms[2] = {{.value = {{0, 1}}}, {.value = {{0, 1}}}};
+    slong chain = add_condition(p, negated ? CREASE_ANY : CREASE_ALL);
+    crease_form terms[2];
+    crease_form_init(terms);
     crease_status status = read_term(terms, p);
-    for (slong k = 1; status == CREASE_OK && (k == 1 || !accept(p, ")")); k++) {
-        term *earlier = terms + (k - 1) % 2, *later = terms + k % 2;
+    slong k = 1;
+    for (; status == CREASE_OK && (k == 1 || !accept(p, ")")); k++) {
+        crease_form *earlier = terms + (k - 1) % 2, *later = terms + k % 2;
+        crease_form_init(later);
         status = read_term(later, p);
-        if (status == CREASE_OK && rises)
-            status = add_order(p, earlier, later);
-        if (status == CREASE_OK && falls)
-            status = add_order(p, later, earlier);
+        if (status == CREASE_OK && compared.rises)
+            status = add_order(p, earlier, later, compared.strict, negated);
+        if (status == CREASE_OK && compared.falls)
+            status = add_order(p, later, earlier, compared.strict, negated);
+        crease_form_clear(earlier);
     }
-    fmpq_clear(terms[0].value);
-    fmpq_clear(terms[1].value);
+    crease_form_clear(terms + (k - 1) % 2);
+    close_condition(p, chain);
     return status;
 }
 
-static int tightest_first(const void *left, const void *right)
+/* The rest of a list that is no connective. */
+static crease_status read_comparison(parser *p, bool negated)
 {
-    const bound *a = left, *b = right;
-    if (a->side != b->side)
-        return a->side < b->side ? -1 : 1;
-    return a->side % 2 ? fmpq_cmp(&a->value, &b->value) : fmpq_cmp(&b->value, &a->value);
+    static const relation relations[] = {{"<=", true, false, false}, {"<", true, false, true},
+                                         {">=", false, true, false}, {">", false, true, true},
+                                         {"=", true, true, false},   {"==", true, true, false}};
+    parser start = *p;
+    slong first = p->property->count;
+    crease_status status = CREASE_EUNSUPPORTED;
+    for (size_t k = 0; p->at == start.at && k < sizeof relations / sizeof *relations; k++)
+        if (accept(p, relations[k].symbol))
+            status = read_chain(p, relations[k], negated);
+    if (status != CREASE_EUNSUPPORTED)
+        return status;
+    start.bytes_left = p->bytes_left;
+    *p = start;
+    drop_conditions(p->property, first);
+    add_condition(p, CREASE_NOT_LINEAR);
+    return skip_list(p);
 }
 
-/* Leaves, of the bounds from `first` on, the tightest of each side, in order. */
-static void tighten(parser *p, slong first)
+static crease_status read_formula(parser *p, bool negated)
 {
-    if (p->count == first)
-        return;
-    qsort(p->bounds + first, (size_t)(p->count - first), sizeof(bound), tightest_first);
-    slong kept = first + 1;
-    for (slong k = kept; k < p->count; k++)
-        if (p->bounds[k].side == p->bounds[kept - 1].side)
-            fmpq_clear(&p->bounds[k].value);
-        else
-            p->bounds[kept++] = p->bounds[k];
-    p->count = kept;
-}
-
-static void forget(parser *p, slong first)
-{
-    while (p->count > first)
-        fmpq_clear(&p->bounds[--p->count].value);
-}
-
-static crease_status read_formula(parser *p);
-
-static crease_status read_alternatives(parser *p)
-{
-    slong first = p->count;
-    crease_status status = read_formula(p);
-    tighten(p, first);
-    for (slong end = p->count; status == CREASE_OK && !accept(p, ")"); forget(p, end)) {
-        long line = p->line;
-        status = read_formula(p);
-        tighten(p, end);
-        bool same = p->count - end == end - first;
-        for (slong k = 0; same && k < end - first; k++)
-            same = tightest_first(p->bounds + first + k, p->bounds + end + k) == 0;
-        if (status == CREASE_OK && !same) {
-            p->line = line;
-            status = crease_fail(p->err, CREASE_EUNSUPPORTED,
-                                 "the inputs lie in a union of different boxes; keep one "
-                                 "alternative of the \"or\", or give each as --box LO:HI,...");
-        }
+    if (p->bytes_left < 0)
+        return pay(p, &p->property->conditions->form);
+    if (at_word(p, "true") || at_word(p, "false")) {
+        add_condition(p, at_word(p, "true") != negated ? CREASE_ALL : CREASE_ANY);
+        advance(p);
+        return CREASE_OK;
     }
-    return status;
-}
-
-static crease_status read_formula(parser *p)
-{
     crease_status status = open_list(p);
     if (status != CREASE_OK)
         return status;
-    if (accept(p, "<=") || accept(p, "<"))
-        return read_comparison(p, true, false);
-    if (accept(p, ">=") || accept(p, ">"))
-        return read_comparison(p, false, true);
-    if (accept(p, "="))
-        return read_comparison(p, true, true);
-    if (accept(p, "or"))
-        return read_alternatives(p);
-    if (!accept(p, "and"))
-        return skip_list(p, p->depth);
-    while (status == CREASE_OK && !accept(p, ")"))
-        status = read_formula(p);
+    if (accept(p, "not")) {
+        status = read_formula(p, !negated);
+        return status == CREASE_OK ? close_list(p) : status;
+    }
+    bool all = at_word(p, "and");
+    if (!all && !at_word(p, "or"))
+        return read_comparison(p, negated);
+    slong index = add_condition(p, all != negated ? CREASE_ALL : CREASE_ANY);
+    for (advance(p); status == CREASE_OK && !accept(p, ")");)
+        status = read_formula(p, negated);
+    close_condition(p, index);
     return status;
 }
 
 static crease_status read_declaration(parser *p)
 {
-    if (variable_index(p, 'X') < 0 && variable_index(p, 'Y') < 0)
+    if (!at_variable(p))
         return unexpected(p, "an input X_i or an output Y_i");
-    slong input;
-    crease_status status = read_input(&input, p);
+    slong variable;
+    crease_status status = read_variable(&variable, p);
     if (status == CREASE_OK && accept(p, "("))
         status = close_list(p);
     if (status == CREASE_OK && !accept(p, "Real"))
@@ -293,9 +349,9 @@ static crease_status read_command(parser *p)
         return status;
     if (accept(p, "set-logic") || accept(p, "set-info") || accept(p, "check-sat") ||
         accept(p, "get-model") || accept(p, "exit"))
-        return skip_list(p, p->depth);
+        return skip_list(p);
     if (accept(p, "assert"))
-        status = read_formula(p);
+        status = read_formula(p, false);
     else if (accept(p, "declare-const") || accept(p, "declare-fun"))
         status = read_declaration(p);
     else
@@ -303,62 +359,28 @@ static crease_status read_command(parser *p)
     return status == CREASE_OK ? close_list(p) : status;
 }
 
-static crease_status fill_box(crease_box *box, parser *p)
+crease_status crease_property_parse(crease_property *property, const crease_source *source,
+                                    slong inputs, crease_error *err)
 {
-    tighten(p, 0);
-    for (slong side = 0; side < 2 * box->dim; side++) {
-        slong j = side / 2;
-        if (side >= p->count || p->bounds[side].side != side)
-            return crease_fail(p->err, CREASE_ESHAPE,
-                               "it gives X_%ld no %s bound, and the network has %ld input%s", j,
-                               side % 2 ? "upper" : "lower", box->dim, box->dim == 1 ? "" : "s");
-        fmpq_set(side % 2 ? box->high + j : box->low + j, &p->bounds[side].value);
-        if (side % 2 && fmpq_cmp(box->low + j, box->high + j) >= 0)
-            return crease_fail(p->err, CREASE_EINPUT,
-                               "the open box is empty: the lower bound of X_%ld is not below the "
-                               "upper",
-                               j);
-    }
-    return CREASE_OK;
-}
-
-crease_status crease_read_vnnlib(crease_box *box, const crease_source *source, crease_error *err)
-{
+    *property = (crease_property){.inputs = inputs};
     if (memchr(source->bytes, 0, source->size))
         return crease_fail(err, CREASE_EINPUT, "it is not text in ASCII or UTF-8");
     parser p = {.at = (const char *)source->bytes + crease_source_bom(source),
                 .line = 1,
-                .dim = box->dim,
-                .bytes_left = CREASE_VNNLIB_MAX_BYTES,
+                .bytes_left = CREASE_VNNLIB_MAX_WORK,
+                .property = property,
                 .err = err};
     advance(&p);
+    slong whole = add_condition(&p, CREASE_ALL);
     crease_status status = CREASE_OK;
     while (status == CREASE_OK && p.length > 0)
         status = read_command(&p);
-    if (status == CREASE_OK)
-        status = fill_box(box, &p);
-    else
-        crease_error_locate(err, "line %ld", p.line);
-    forget(&p, 0);
-    flint_free(p.bounds);
-    return status;
+    close_condition(&p, whole);
+    return status == CREASE_OK ? status : crease_fail_at(err, status, "line %ld", p.line);
 }
 
-bool crease_vnnlib_named(const char *path)
+void crease_property_clear(crease_property *property)
 {
-    return crease_path_has_extension(path, ".vnnlib") ||
-           crease_path_has_extension(path, ".vnnlib.gz");
-}
-
-crease_status crease_vnnlib_read_box(crease_box *box, const char *path, crease_error *err)
-{
-    crease_source source;
-    crease_status status = crease_source_read(&source, path, CREASE_VNNLIB_MAX_BYTES, err);
-    if (status == CREASE_OK) {
-        status = crease_read_vnnlib(box, &source, err);
-        if (status != CREASE_OK)
-            crease_error_locate(err, "%s", path);
-    }
-    crease_source_clear(&source);
-    return status;
+    drop_conditions(property, 0);
+    flint_free(property->conditions);
 }

@@ -1,5 +1,5 @@
 /* .vnnlib boxes. */
-// Seeds: data/examples/*.vnnlib
+// Seeds: data/examples/*.vnnlib tests/fixtures/properties/*.vnnlib
 #include "fuzz/fuzz.h"
 
 #include "formats/vnnlib.h"
@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     crease_error err;
     if (crease_read_vnnlib(&box, &source, &err) == CREASE_OK)
         for (slong j = 0; j < box.dim; j++)
-            if (fmpq_cmp(box.low + j, box.high + j) >= 0)
+            if (fmpq_cmp(box.low + j, box.high + j) > 0)
                 abort();
     crease_box_clear(&box);
     crease_source_clear(&source);
