@@ -6,10 +6,6 @@
 
 CREASE_BEGIN_DECLS
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /* Whether path is named as a property is: NAME.vnnlib or NAME.vnnlib.gz, in any letter case. */
 bool crease_vnnlib_named(const char *path);
 
@@ -18,10 +14,6 @@ bool crease_vnnlib_named(const char *path);
  * box of box->dim inputs is refused, and the ends are then unspecified. A message names the file,
  * the line and the cause. */
 crease_status crease_vnnlib_read_box(crease_box *box, const char *path, crease_error *err);
-
-#ifdef __cplusplus
-}
-#endif
 
 CREASE_END_DECLS
 
