@@ -24,6 +24,7 @@ PKG_CHECK_MODULES([ZLIB], [zlib >= 1.2.11])
 AC_CHECK_HEADER([flint/flint.h], [], [AC_MSG_ERROR([FLINT 2.9 or later is required])])
 AC_CHECK_LIB([flint], [fmpq_cmp_si], [:], [AC_MSG_ERROR([FLINT 2.9 or later is required])])
 AC_CHECK_LIB([csv], [csv_parse], [:], [AC_MSG_ERROR([libcsv is required])])
+AC_SEARCH_LIBS([dlopen], [dl], [], [AC_MSG_ERROR([dlopen is required])])
 AC_CHECK_PROGS([PROTOC_C], [protoc-c])
 AS_IF([test -z "$PROTOC_C"], [AC_MSG_ERROR([protoc-c is required])])
 

@@ -221,6 +221,17 @@ START_TEST(every_kind_is_the_same_bytes_on_any_threads)
 }
 END_TEST
 
+/* An empty file hides the real library from the loader. */
+START_TEST(only_pdf_and_png_need_cairo)
+{
+    test_write_file("libcairo.so.2", "");
+#define HIDDEN "LD_LIBRARY_PATH=$PWD:$LD_LIBRARY_PATH crease plot capacity "
+    assert_output(HIDDEN "-o f.svg && head -c 5 f.svg", "<?xml");
+    test_run_refused("Cairo", HIDDEN "-o f.png");
+    assert_output("ls f.* && ! grep -c libcairo /proc/$PPID/maps", "f.svg\n0\n");
+}
+END_TEST
+
 START_TEST(a_refusal_leaves_the_old_figure)
 {
     test_write_file("f.svg", "old");
@@ -258,5 +269,6 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, capacity_has_the_closed_forms);
     tcase_add_test(tests, awkward_names_stay_text);
     tcase_add_loop_test(tests, every_kind_is_the_same_bytes_on_any_threads, 0, 4);
+    tcase_add_test(tests, only_pdf_and_png_need_cairo);
     tcase_add_test(tests, a_refusal_leaves_the_old_figure);
 }

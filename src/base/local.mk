@@ -7,4 +7,5 @@ src_libcrease_la_SOURCES += src/base/arena.c src/base/arena.h src/base/bits.h sr
 	src/base/memory.c src/base/memory.h src/base/number.c src/base/packed.h src/base/records.c \
 	src/base/records.h src/base/rng.h src/base/table.c src/base/table.h src/base/threads.c \
 	src/base/threads.h src/base/version.c
+src_libcrease_la_SOURCES += src/base/dynamic.c src/base/dynamic.h
 check_PROGRAMS += tests/number

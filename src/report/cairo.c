@@ -1,4 +1,4 @@
-/* Figures as PDF and PNG. */
+/* Figures as PDF and PNG, through Cairo, which is loaded for the purpose. */
 #include "report/figure.h"
 
 #include <math.h>
@@ -6,97 +6,136 @@
 #include <cairo-pdf.h>
 #include <cairo.h>
 
+#include "base/dynamic.h"
 #include "base/fail.h"
 
-static void set_colour(cairo_t *cairo, crease_colour colour)
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(cairo_arc) X(cairo_close_path) X(cairo_create) X(cairo_destroy) X(cairo_fill_preserve) \
+    X(cairo_font_options_create) X(cairo_font_options_destroy) \
+    X(cairo_font_options_set_antialias) X(cairo_font_options_set_hint_metrics) \
+    X(cairo_image_surface_create) X(cairo_line_to) X(cairo_move_to) X(cairo_new_path) \
+    X(cairo_paint) X(cairo_pdf_surface_create_for_stream) \
+    X(cairo_pdf_surface_restrict_to_version) X(cairo_pdf_surface_set_metadata) \
+    X(cairo_rel_move_to) X(cairo_restore) X(cairo_rotate) X(cairo_save) X(cairo_scale) \
+    X(cairo_select_font_face) X(cairo_set_dash) X(cairo_set_font_options) X(cairo_set_font_size) \
+    X(cairo_set_line_cap) X(cairo_set_line_join) X(cairo_set_line_width) X(cairo_set_source_rgb) \
+    X(cairo_show_text) X(cairo_status) X(cairo_status_to_string) X(cairo_stroke) \
+    X(cairo_surface_destroy) X(cairo_surface_finish) X(cairo_surface_status) \
+    X(cairo_surface_write_to_png_stream) X(cairo_text_extents) X(cairo_translate)
+/* clang-format on */
+
+typedef struct {
+    FUNCTIONS(CREASE_DYNAMIC_FIELD)
+} functions;
+
+static crease_status load(functions *api, crease_error *err)
 {
-    cairo_set_source_rgb(cairo, (colour >> 16 & 0xFF) / 255.0, (colour >> 8 & 0xFF) / 255.0,
-                         (colour & 0xFF) / 255.0);
+    static const char *const names[] = {FUNCTIONS(CREASE_DYNAMIC_NAME) NULL};
+    if (crease_dynamic_load(api, "libcairo.so.2", names, err) != CREASE_OK)
+        return crease_fail_at(err, CREASE_EUNSUPPORTED,
+                              "PDF and PNG need the Cairo library; install it, or write SVG");
+    return CREASE_OK;
 }
 
-static double advance(cairo_t *cairo, const char *text, double size)
+crease_status crease_find_cairo(crease_error *err)
+{
+    functions api;
+    return load(&api, err);
+}
+
+static void set_colour(const functions *api, cairo_t *cairo, crease_colour colour)
+{
+    api->cairo_set_source_rgb(cairo, (colour >> 16 & 0xFF) / 255.0, (colour >> 8 & 0xFF) / 255.0,
+                              (colour & 0xFF) / 255.0);
+}
+
+static double advance(const functions *api, cairo_t *cairo, const char *text, double size)
 {
     cairo_text_extents_t extents;
-    cairo_set_font_size(cairo, size);
-    cairo_text_extents(cairo, text, &extents);
+    api->cairo_set_font_size(cairo, size);
+    api->cairo_text_extents(cairo, text, &extents);
     return extents.x_advance;
 }
 
-static void paint_text(cairo_t *cairo, const crease_mark *mark)
+static void paint_text(const functions *api, cairo_t *cairo, const crease_mark *mark)
 {
     double size = mark->font.size, small = size * CREASE_EXPONENT_SIZE;
-    cairo_save(cairo);
-    cairo_translate(cairo, mark->points->x, mark->points->y);
-    cairo_rotate(cairo, mark->font.upward ? -M_PI / 2 : 0);
-    double width = mark->exponent ? advance(cairo, mark->exponent, small) : 0;
-    width += advance(cairo, mark->text, size);
-    set_colour(cairo, mark->style.fill);
-    cairo_move_to(cairo, -width * mark->font.alignment / 2, 0);
-    cairo_show_text(cairo, mark->text);
+    api->cairo_save(cairo);
+    api->cairo_translate(cairo, mark->points->x, mark->points->y);
+    api->cairo_rotate(cairo, mark->font.upward ? -M_PI / 2 : 0);
+    double width = mark->exponent ? advance(api, cairo, mark->exponent, small) : 0;
+    width += advance(api, cairo, mark->text, size);
+    set_colour(api, cairo, mark->style.fill);
+    api->cairo_move_to(cairo, -width * mark->font.alignment / 2, 0);
+    api->cairo_show_text(cairo, mark->text);
     if (mark->exponent) {
-        cairo_rel_move_to(cairo, 0, -size * CREASE_EXPONENT_RISE);
-        cairo_set_font_size(cairo, small);
-        cairo_show_text(cairo, mark->exponent);
+        api->cairo_rel_move_to(cairo, 0, -size * CREASE_EXPONENT_RISE);
+        api->cairo_set_font_size(cairo, small);
+        api->cairo_show_text(cairo, mark->exponent);
     }
-    cairo_restore(cairo);
+    api->cairo_restore(cairo);
 }
 
-static void trace_shape(cairo_t *cairo, const crease_mark *mark)
+static void trace_shape(const functions *api, cairo_t *cairo, const crease_mark *mark)
 {
     const crease_xy *points = mark->points;
     if (mark->kind == CREASE_MARK_DISC) {
-        cairo_arc(cairo, points->x, points->y, points[1].x - points->x, 0, 2 * M_PI);
+        api->cairo_arc(cairo, points->x, points->y, points[1].x - points->x, 0, 2 * M_PI);
         return;
     }
     for (slong k = 0; k < mark->count; k++) {
         if (k == 0 || (mark->kind == CREASE_MARK_SEGMENTS && k % 2 == 0))
-            cairo_move_to(cairo, points[k].x, points[k].y);
+            api->cairo_move_to(cairo, points[k].x, points[k].y);
         else
-            cairo_line_to(cairo, points[k].x, points[k].y);
+            api->cairo_line_to(cairo, points[k].x, points[k].y);
     }
     if (mark->kind == CREASE_MARK_POLYGON)
-        cairo_close_path(cairo);
+        api->cairo_close_path(cairo);
 }
 
-static void paint_shape(cairo_t *cairo, const crease_mark *mark)
+static void paint_shape(const functions *api, cairo_t *cairo, const crease_mark *mark)
 {
     const crease_style *style = &mark->style;
-    trace_shape(cairo, mark);
+    trace_shape(api, cairo, mark);
     if (style->fill) {
-        set_colour(cairo, style->fill);
-        cairo_fill_preserve(cairo);
+        set_colour(api, cairo, style->fill);
+        api->cairo_fill_preserve(cairo);
     }
     if (style->stroke) {
-        set_colour(cairo, style->stroke);
-        cairo_set_line_width(cairo, style->width);
-        cairo_set_dash(cairo, (double[]){style->dash, CREASE_DASH_GAP}, style->dash > 0 ? 2 : 0, 0);
-        cairo_stroke(cairo);
+        set_colour(api, cairo, style->stroke);
+        api->cairo_set_line_width(cairo, style->width);
+        api->cairo_set_dash(cairo, (double[]){style->dash, CREASE_DASH_GAP},
+                            style->dash > 0 ? 2 : 0, 0);
+        api->cairo_stroke(cairo);
     }
 }
 
-static cairo_status_t paint(cairo_surface_t *surface, const crease_figure *figure, double scale)
+static cairo_status_t paint(const functions *api, cairo_surface_t *surface,
+                            const crease_figure *figure, double scale)
 {
-    cairo_t *cairo = cairo_create(surface);
-    cairo_scale(cairo, scale, scale);
-    set_colour(cairo, CREASE_WHITE);
-    cairo_paint(cairo);
-    cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
-    cairo_set_line_cap(cairo, CAIRO_LINE_CAP_ROUND);
-    cairo_select_font_face(cairo, "Helvetica", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
-    cairo_font_options_t *options = cairo_font_options_create();
-    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
-    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
-    cairo_set_font_options(cairo, options);
-    cairo_font_options_destroy(options);
+    cairo_t *cairo = api->cairo_create(surface);
+    api->cairo_scale(cairo, scale, scale);
+    set_colour(api, cairo, CREASE_WHITE);
+    api->cairo_paint(cairo);
+    api->cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
+    api->cairo_set_line_cap(cairo, CAIRO_LINE_CAP_ROUND);
+    api->cairo_select_font_face(cairo, "Helvetica", CAIRO_FONT_SLANT_NORMAL,
+                                CAIRO_FONT_WEIGHT_NORMAL);
+    cairo_font_options_t *options = api->cairo_font_options_create();
+    api->cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+    api->cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+    api->cairo_set_font_options(cairo, options);
+    api->cairo_font_options_destroy(options);
     for (const crease_mark *mark = figure->marks; mark < figure->marks + figure->count; mark++) {
-        cairo_new_path(cairo);
+        api->cairo_new_path(cairo);
         if (mark->kind == CREASE_MARK_TEXT)
-            paint_text(cairo, mark);
+            paint_text(api, cairo, mark);
         else
-            paint_shape(cairo, mark);
+            paint_shape(api, cairo, mark);
     }
-    cairo_status_t status = cairo_status(cairo);
-    cairo_destroy(cairo);
+    cairo_status_t status = api->cairo_status(cairo);
+    api->cairo_destroy(cairo);
     return status;
 }
 
@@ -106,39 +145,44 @@ static cairo_status_t write_bytes(void *stream, const unsigned char *bytes, unsi
     return CAIRO_STATUS_SUCCESS;
 }
 
-static cairo_status_t write_pdf(FILE *stream, const crease_figure *figure)
+static cairo_status_t write_pdf(const functions *api, FILE *stream, const crease_figure *figure)
 {
-    cairo_surface_t *surface =
-        cairo_pdf_surface_create_for_stream(write_bytes, stream, figure->width, figure->height);
+    cairo_surface_t *surface = api->cairo_pdf_surface_create_for_stream(
+        write_bytes, stream, figure->width, figure->height);
     /* With today's date, the same figure would not be the same bytes. */
-    cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, "1970-01-01T00:00:00Z");
-    cairo_pdf_surface_restrict_to_version(surface, CAIRO_PDF_VERSION_1_5); /* pdfTeX's default */
-    cairo_status_t status = paint(surface, figure, 1);
-    cairo_surface_finish(surface);
+    api->cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE,
+                                        "1970-01-01T00:00:00Z");
+    api->cairo_pdf_surface_restrict_to_version(surface,
+                                               CAIRO_PDF_VERSION_1_5); /* pdfTeX's default */
+    cairo_status_t status = paint(api, surface, figure, 1);
+    api->cairo_surface_finish(surface);
     if (status == CAIRO_STATUS_SUCCESS)
-        status = cairo_surface_status(surface);
-    cairo_surface_destroy(surface);
+        status = api->cairo_surface_status(surface);
+    api->cairo_surface_destroy(surface);
     return status;
 }
 
-static cairo_status_t write_png(FILE *stream, const crease_figure *figure)
+static cairo_status_t write_png(const functions *api, FILE *stream, const crease_figure *figure)
 {
     double scale = CREASE_PNG_DPI / 72.0;
-    cairo_surface_t *surface = cairo_image_surface_create(
+    cairo_surface_t *surface = api->cairo_image_surface_create(
         CAIRO_FORMAT_RGB24, (int)ceil(figure->width * scale), (int)ceil(figure->height * scale));
-    cairo_status_t status = paint(surface, figure, scale);
+    cairo_status_t status = paint(api, surface, figure, scale);
     if (status == CAIRO_STATUS_SUCCESS)
-        status = cairo_surface_write_to_png_stream(surface, write_bytes, stream);
-    cairo_surface_destroy(surface);
+        status = api->cairo_surface_write_to_png_stream(surface, write_bytes, stream);
+    api->cairo_surface_destroy(surface);
     return status;
 }
 
 crease_status crease_figure_write_cairo(FILE *stream, const crease_figure *figure,
                                         crease_figure_format format, crease_error *err)
 {
-    cairo_status_t status =
-        format == CREASE_FIGURE_PDF ? write_pdf(stream, figure) : write_png(stream, figure);
+    functions api;
+    if (load(&api, err) != CREASE_OK)
+        return CREASE_EUNSUPPORTED;
+    cairo_status_t status = format == CREASE_FIGURE_PDF ? write_pdf(&api, stream, figure)
+                                                        : write_png(&api, stream, figure);
     if (status != CAIRO_STATUS_SUCCESS)
-        return crease_fail(err, CREASE_EIO, "cannot draw: %s", cairo_status_to_string(status));
+        return crease_fail(err, CREASE_EIO, "cannot draw: %s", api.cairo_status_to_string(status));
     return CREASE_OK;
 }

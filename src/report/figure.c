@@ -1,5 +1,3 @@
-#include "config.h"
-
 #include "report/figure.h"
 
 #include <math.h>
@@ -154,13 +152,9 @@ crease_status crease_figure_format_of(crease_figure_format *format, const char *
     if (found > CREASE_FIGURE_CSV)
         return crease_fail(err, CREASE_EINPUT,
                            "%s: a figure's name must end in .svg, .pdf, .png or .csv", path);
-#ifndef HAVE_CAIRO
-    if (found == CREASE_FIGURE_PDF || found == CREASE_FIGURE_PNG)
-        return crease_fail(err, CREASE_EUNSUPPORTED,
-                           "%s: this crease was built without Cairo, so it writes .svg and .csv "
-                           "only",
-                           path);
-#endif
+    if ((found == CREASE_FIGURE_PDF || found == CREASE_FIGURE_PNG) &&
+        crease_find_cairo(err) != CREASE_OK)
+        return crease_fail_at(err, CREASE_EUNSUPPORTED, "%s", path);
     *format = (crease_figure_format)found;
     return CREASE_OK;
 }
@@ -173,11 +167,7 @@ crease_status crease_figure_write(FILE *stream, const crease_figure *figure,
     } else if (format == CREASE_FIGURE_CSV) {
         crease_sheet_write_csv(stream, figure->numbers);
     } else {
-#ifdef HAVE_CAIRO
         return crease_figure_write_cairo(stream, figure, format, err);
-#else
-        return crease_fail(err, CREASE_EUNSUPPORTED, "this crease was built without Cairo");
-#endif
     }
     return CREASE_OK;
 }

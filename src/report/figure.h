@@ -103,6 +103,7 @@ crease_status crease_figure_write(FILE *stream, const crease_figure *figure,
                                   crease_figure_format format, crease_error *err);
 
 /* svg.c and cairo.c */
+crease_status crease_find_cairo(crease_error *err);
 void crease_figure_write_svg(FILE *stream, const crease_figure *figure);
 crease_status crease_figure_write_cairo(FILE *stream, const crease_figure *figure,
                                         crease_figure_format format, crease_error *err);

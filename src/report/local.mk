@@ -13,6 +13,8 @@ src_libcrease_la_SOURCES += src/report/figure.c src/report/figure.h src/report/s
 	src/report/growth.c src/report/growth.h src/report/plot_points.c
 if HAVE_CAIRO
 src_libcrease_la_SOURCES += src/report/cairo.c
+else
+src_libcrease_la_SOURCES += src/report/no_cairo.c
 endif
 
 COMMANDS += table plot
