@@ -215,7 +215,7 @@ static void pivot(tableau *t, slong leaving, slong entering, int direction)
     fmpz_neg(top + entering, t->denominator);
     if (positive)
         _fmpz_vec_neg(top, top, t->columns);
-    for (slong i = 0; i < t->lines; i++) {
+    for (slong i = 0; i < t->lines && !crease_run_stopped(t->lp->run); i++) {
         fmpz *line = line_of(t, i);
         if (i == leaving)
             continue;
@@ -291,7 +291,7 @@ crease_verdict crease_lp_solve(fmpq *solution, fmpz *multipliers, const crease_l
         slong column = choose_entering(&t, line, direction, gap);
         if (column)
             pivot(&t, line, column, direction);
-        else
+        if (!column || crease_run_stopped(lp->run))
             verdict = CREASE_EMPTY;
     }
     if (verdict == CREASE_SOLVABLE && solution)

@@ -6,6 +6,7 @@
 #define CREASE_EXACT_LP_H
 
 #include <crease/number.h>
+#include <crease/run.h>
 
 /* What is asked of a row: nothing, > 0, >= 0, = 0 or < 0. */
 typedef enum {
@@ -29,8 +30,9 @@ typedef struct {
     slong count, dim;
     const fmpz *rows; /* dim + 1 integers apart */
     const crease_relation *relations;
-    const fmpz *weights; /* positive; NULL takes about each row's 1-norm */
-    const fmpz *radius;  /* positive; NULL is 1 */
+    const fmpz *weights;   /* positive; NULL takes about each row's 1-norm */
+    const fmpz *radius;    /* positive; NULL is 1 */
+    const crease_run *run; /* may be NULL; after its stop, the results mean nothing */
 } crease_lp;
 
 /* If solvable, writes the optimal z and then t to `solution` (dim + 1 entries). Otherwise writes

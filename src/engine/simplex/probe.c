@@ -95,7 +95,7 @@ static void settle_undecided(crease_probe *probe)
             probe->roles[i] == CREASE_ROW_UNDECIDED || probe->roles[i] == CREASE_ROW_FACET;
         system->relations[i] = needed ? CREASE_POSITIVE : CREASE_IGNORED;
     }
-    for (slong i = system->neurons - 1; i >= 0; i--) {
+    for (slong i = system->neurons - 1; i >= 0 && !crease_run_stopped(system->run); i--) {
         if (probe->roles[i] != CREASE_ROW_UNDECIDED)
             continue;
         system->relations[i] = CREASE_NEGATIVE;
@@ -139,7 +139,11 @@ static bool has_rising_ray(const crease_probe *probe)
         relations[f] = CREASE_NONNEGATIVE;
     }
     relations[degree] = CREASE_POSITIVE;
-    crease_lp lp = {.count = degree + 1, .dim = dim, .rows = rows, .relations = relations};
+    crease_lp lp = {.count = degree + 1,
+                    .dim = dim,
+                    .rows = rows,
+                    .relations = relations,
+                    .run = probe->system.run};
     bool found = crease_lp_solve(NULL, NULL, &lp) == CREASE_SOLVABLE;
     crease_integers_free(rows, (degree + 1) * (dim + 1));
     flint_free(relations);
@@ -171,8 +175,17 @@ const crease_region *crease_probe_load(crease_probe *probe, const int8_t *signs)
     link_copies(probe);
     settle_undecided(probe);
     list_facets(probe);
-    probe->region.bounded = is_bounded(probe);
+    probe->region.bounded = !crease_run_stopped(probe->system.run) && is_bounded(probe);
     return &probe->region;
+}
+
+const crease_region *crease_probe_load_until(crease_probe *probe, const int8_t *signs,
+                                             const crease_run *run)
+{
+    probe->system.run = run;
+    const crease_region *region = crease_probe_load(probe, signs);
+    probe->system.run = NULL;
+    return crease_run_stopped(run) ? NULL : region;
 }
 
 /* A neuron that does not vanish on the facet keeps its sign. One that does takes the sign of its

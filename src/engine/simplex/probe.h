@@ -26,6 +26,10 @@ void crease_probe_free(crease_probe *probe);
  * valid until the next load. */
 const crease_region *crease_probe_load(crease_probe *probe, const int8_t *signs);
 
+/* The same, but returns NULL, with no region loaded, soon after a stop. */
+const crease_region *crease_probe_load_until(crease_probe *probe, const int8_t *signs,
+                                             const crease_run *run);
+
 /* Writes the signs of the region on the other side of a facet. */
 void crease_probe_cross(int8_t *signs, crease_probe *probe, slong facet);
 

@@ -147,7 +147,7 @@ void crease_screen_rows(crease_role *roles, crease_screen *screen, crease_system
     crease_system_pose(&screen->known, sheet);
     crease_guess_solve(&screen->known);
     for (slong k = 0; k < screen->count - 1; k++)
-        while (!screen->rows[k].working &&
+        while (!screen->rows[k].working && !crease_run_stopped(system->run) &&
                test_row(roles, screen, system, sheet, screen->rows[k].row))
             continue;
 }

@@ -183,9 +183,20 @@ void crease_row_product(fmpz *values, const crease_row_maker *maker, slong i, co
     }
 }
 
-/* Gives each zero its sign after a step of (e, e^2, ...), for an infinitesimal e. Returns whether
- * they all stay zero. */
-static bool step_off_creases(int8_t *signs, const crease_row_maker *maker)
+void crease_signs_at(int8_t *signs, const crease_row_maker *maker, const fmpq *point)
+{
+    const crease_net *net = maker->net;
+    fmpz *vector = crease_integers_new(net->dim + 1), *values = crease_integers_new(net->neurons);
+    _fmpq_vec_get_fmpz_vec_fmpz(vector + 1, vector, point, net->dim);
+    for (slong i = 0; i < net->neurons; i++) {
+        crease_row_product(values, maker, i, signs, vector);
+        signs[i] = (int8_t)fmpz_sgn(values + i);
+    }
+    crease_integers_free(vector, net->dim + 1);
+    crease_integers_free(values, net->neurons);
+}
+
+bool crease_step_off_creases(int8_t *signs, const crease_row_maker *maker)
 {
     slong width = maker->net->dim + 1, count = maker->net->neurons;
     while (count > 0 && signs[count - 1] != 0)
@@ -211,14 +222,7 @@ bool crease_space_locate(int8_t *signs, const crease_space *space, const fmpq *p
         fmpq_add(centre + j, space->box->low + j, space->box->high + j);
         fmpq_div_2exp(centre + j, centre + j, 1);
     }
-    fmpz *vector = crease_integers_new(net->dim + 1), *values = crease_integers_new(net->neurons);
-    _fmpq_vec_get_fmpz_vec_fmpz(vector + 1, vector, point ? point : centre, net->dim);
-    for (slong i = 0; i < net->neurons; i++) {
-        crease_row_product(values, &space->maker, i, signs, vector);
-        signs[i] = (int8_t)fmpz_sgn(values + i);
-    }
+    crease_signs_at(signs, &space->maker, point ? point : centre);
     crease_rationals_free(centre, point ? 0 : net->dim);
-    crease_integers_free(vector, net->dim + 1);
-    crease_integers_free(values, net->neurons);
-    return step_off_creases(signs, &space->maker);
+    return crease_step_off_creases(signs, &space->maker);
 }

@@ -28,4 +28,11 @@ struct crease_space {
 void crease_row_product(fmpz *values, const crease_row_maker *maker, slong i, const int8_t *signs,
                         const fmpz *vector);
 
+/* Writes the sign of each neuron at a point. */
+void crease_signs_at(int8_t *signs, const crease_row_maker *maker, const fmpq *point);
+
+/* Gives each zero among those its sign after a step of (e, e^2, ...), for an infinitesimal e.
+ * Returns whether they all stay zero, that is, whether the point is in a region. */
+bool crease_step_off_creases(int8_t *signs, const crease_row_maker *maker);
+
 #endif

@@ -211,8 +211,11 @@ static crease_verdict solve_exactly(fmpq *solution, crease_system *system, int c
             sheet->exact_ready[i] = true;
         }
     }
-    crease_lp lp = {
-        .count = domain + 1, .dim = width - 1, .rows = sheet->exact, .relations = relations};
+    crease_lp lp = {.count = domain + 1,
+                    .dim = width - 1,
+                    .rows = sheet->exact,
+                    .relations = relations,
+                    .run = system->run};
     crease_verdict verdict = crease_lp_solve(solution, system->multipliers, &lp);
     bool outside = verdict == CREASE_TIGHT && !fmpz_is_zero(system->multipliers + domain);
     return outside ? CREASE_EMPTY : verdict;

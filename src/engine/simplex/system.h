@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     const crease_space *space;
+    const crease_run *run; /* see crease_probe_load_until */
     slong neurons;
     int8_t *signs;
     slong current;              /* core rows below this match the signs */
