@@ -4,6 +4,8 @@
  * output of neuron i. Neuron i computes z = pre[i](signals), reading only inputs and earlier
  * layers, and outputs z if z > 0, else slope[i] * z.
  *
+ * A function without a status does nothing when given a NULL that it cannot use.
+ *
  * Read the fields freely; change them only through the functions here. */
 #ifndef CREASE_NET_H
 #define CREASE_NET_H
@@ -53,7 +55,8 @@ void crease_form_set(crease_form *form, const crease_form *from);
 crease_form *crease_forms_new(slong count);
 void crease_forms_free(crease_form *forms, slong count);
 
-/* Adds weight * signal, where signal exceeds every signal in form. A zero weight adds nothing. */
+/* Adds weight * signal, where signal exceeds every signal in form. A zero weight adds nothing.
+ * No network accepts a form whose signals were pushed out of order. */
 void crease_form_push(crease_form *form, slong signal, const fmpq_t weight);
 
 /* Sets result to form with each signal s replaced by values[s]. Result may be form itself.
@@ -70,9 +73,10 @@ void crease_net_init(crease_net *net, slong dim);
 void crease_net_clear(crease_net *net);
 void crease_net_swap(crease_net *a, crease_net *b);
 
-/* Appends a hidden layer of width >= 1, copying pre, slope and origin. slope may be NULL for
- * ReLU and origin may be NULL. Fails with CREASE_ESHAPE if a form reads a signal that does not
- * exist yet and with CREASE_ELIMIT past the limits above; net is then unchanged. */
+/* Appends a hidden layer of width >= 1, copying pre, slope and origin, which may be net's own.
+ * slope may be NULL for ReLU and origin may be NULL. Fails with CREASE_ESHAPE if a form reads a
+ * signal that does not exist yet and with CREASE_ELIMIT past the limits above; net is then
+ * unchanged. */
 crease_status crease_net_add_layer(crease_net *net, const crease_form *pre, const fmpq *slope,
                                    slong width, const char *origin, crease_error *err);
 
@@ -84,10 +88,11 @@ crease_status crease_net_set_outputs(crease_net *net, const crease_form *out, sl
 void crease_net_note(crease_net *net, crease_note_kind kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* "assumed", "dropped" or "rounded". */
+/* "assumed", "dropped" or "rounded", and "unknown" for another value. */
 const char *crease_note_kind_name(crease_note_kind kind);
 
-/* The number of neurons in hidden layer `layer`, and the layer of a neuron, both from 0. */
+/* The number of neurons in hidden layer `layer`, and the layer of a neuron, both from 0. Where
+ * there is no such layer or neuron they are 0 and -1. */
 slong crease_net_width(const crease_net *net, slong layer);
 slong crease_net_layer_of(const crease_net *net, slong neuron);
 
@@ -103,7 +108,8 @@ char *crease_signs_text(const int8_t *signs, slong count);
  * sets cut too while the function stays the same. Result may be net. Fails with CREASE_ELIMIT. */
 crease_status crease_net_with_output(crease_net *result, const crease_net *net, crease_error *err);
 
-/* Sets result to the first `neurons` neurons of net, with no outputs. Result may be net. */
+/* Sets result to the first `neurons` neurons of net, or all that it has, with no outputs. Result
+ * may be net. */
 void crease_net_prefix(crease_net *result, const crease_net *net, slong neurons);
 
 /* Writes the SHA-256 of the network as 64 hexadecimal digits and a NUL. It covers the layers,

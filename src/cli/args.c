@@ -173,23 +173,3 @@ int cli_choice(int *index, const cli_args *args, const char *name, const char *c
     }
     return cli_fail("--%s: \"%s\" is not one of %s", name, text, list);
 }
-
-int cli_point(fmpq *point, slong dim, const cli_args *args, const char *name)
-{
-    const char *text = cli_value(args, name);
-    if (!text)
-        return cli_fail("%s needs --%s X1,X2,...", args->command->name, name);
-    slong count = 1;
-    for (const char *at = text; *at; at++)
-        count += *at == ',';
-    if (count != dim)
-        return cli_fail("--%s: %ld coordinates for a network of %ld inputs", name, count, dim);
-    for (slong j = 0; j < dim; j++) {
-        size_t length = strcspn(text, ",");
-        crease_error err;
-        if (crease_number_parse(point + j, text, length, &err) != CREASE_OK)
-            return cli_fail("--%s: coordinate %ld: %s", name, j + 1, err.message);
-        text += length + 1;
-    }
-    return CLI_DONE;
-}

@@ -5,8 +5,6 @@
 #include <crease/crease.h>
 #include <crease/json.h>
 
-#include "formats/points.h"
-
 /* Exit statuses. A function here that returns one has printed the reason for a CLI_BAD. */
 enum { CLI_DONE = 0, CLI_REFUTED = 1, CLI_BAD = 2, CLI_STOPPED = 3 };
 
@@ -20,7 +18,9 @@ enum {
     CLI_MODEL = 1,     /* all that cli_model_load reads */
     CLI_STOPPABLE = 2, /* Ctrl-C and --time-limit set run.stop; see ending.c */
     CLI_JSON = 4,      /* --json */
-    CLI_REPORT = 8     /* --json, and -o FILE, to which `out` then leads */
+    CLI_REPORT = 8,    /* --json, and -o FILE, to which `out` then leads */
+    CLI_CLASSES = 16,  /* it handles a model that is `by_class` */
+    CLI_CENTRES = 32   /* --around may name several points */
 };
 
 typedef struct cli_command cli_command;
@@ -61,9 +61,6 @@ int cli_integer(long *value, const cli_args *args, const char *name, long low, l
 int cli_seconds(double *value, const cli_args *args, const char *name);
 int cli_choice(int *index, const cli_args *args, const char *name, const char *const *choices);
 
-/* Reads a required option of `dim` numbers between commas. */
-int cli_point(fmpq *point, slong dim, const cli_args *args, const char *name);
-
 /* output.c */
 
 /* Prints "crease: MESSAGE" on standard error, with `options` spelt as flags. */
@@ -78,6 +75,14 @@ int cli_check_file(crease_status status, const char *path, const crease_error *e
 
 /* Prints report on a line, with the notes of net if that is not NULL, and releases it. */
 void cli_print_json(const cli_args *args, json_t *report, const crease_net *net);
+
+/* Rationals as JSON strings, or under --float as the nearest doubles. Beyond the doubles, which
+ * JSON cannot write, they stay strings. */
+json_t *cli_json_number(const cli_args *args, const fmpq_t value);
+json_t *cli_json_numbers(const cli_args *args, const fmpq *values, slong count);
+/* clang-format off */
+#define CLI_FLOAT_OPTION {"float", NULL, "Write numbers in CSV and JSON as floats, not fractions"}
+/* clang-format on */
 
 /* Text reports are lines of a label and a value. */
 void cli_print_line(const cli_args *args, const char *label, const char *format, ...)
@@ -122,10 +127,17 @@ void cli_print_entries(const cli_args *args, const char *label, const fmpz *valu
 /* model.c */
 
 typedef struct {
-    crease_net net;      /* with every option applied */
-    crease_box *box;     /* NULL for all of R^d */
-    crease_net front;    /* under --from-layer, the layers that were cut off; else it has none */
-    crease_points slice; /* under --slice, the points that span it; else there are none */
+    crease_model *model;
+    crease_net net;  /* the model's, borrowed: with every option applied */
+    crease_box *box; /* NULL for all of R^d */
+
+    /* Under --with-classes, net is class network 0 of crease/classes.h. But if there are several of
+     * those, the model is `by_class`: net is left as it was, and the command goes through them. */
+    bool with_classes, by_class;
+
+    /* Under --around, the points, of which box surrounds the first, and any --box. */
+    crease_points *centres;
+    crease_box *limits;
 } cli_model;
 
 /* Reads the model at path under the CLI_MODEL options. Clear model whatever the result. */
@@ -136,12 +148,12 @@ extern const cli_option cli_model_options[];
 /* model_points.c */
 
 /* Reads a file of points under --label and --header, in the coordinates of model->net: they are
- * sent through the layers that --from-layer cut off. Clear points whatever the result. */
-int cli_model_points(crease_points *points, const cli_model *model, const cli_args *args,
+ * sent through the layers that --from-layer cut off. Free *points whatever the result. */
+int cli_model_points(crease_points **points, const cli_model *model, const cli_args *args,
                      const char *path);
 
-/* The same for the points of --slice, before it is applied. */
-int cli_slice_points(cli_model *model, const cli_args *args, const char *path);
+/* Reads a required option that gives one point: coordinates, FILE or FILE:ROW. */
+int cli_point(fmpq *point, const cli_model *model, const cli_args *args, const char *name);
 
 /* Sets *point to new rationals read from --from, which must lie in the box, or to NULL if that was
  * not given. Free it whatever the result. */
@@ -156,7 +168,12 @@ int cli_start_point(fmpq **point, const cli_model *model, const cli_args *args);
 int cli_read_net(crease_net *net, const cli_args *args, const char *path);
 extern const cli_option cli_read_options[];
 
-/* box_option.c: reads the value of --box, for the model at path, into an initialised box. */
+/* domain.c */
+
+/* Moves model->box to surround centre k. */
+int cli_model_centre(cli_model *model, const cli_args *args, slong k);
+
+/* Reads the value of --box, for the model at path, into an initialised box. */
 int cli_read_box(crease_box *box, const char *value, const char *path);
 
 #endif

@@ -46,9 +46,9 @@ static int run(const cli_args *args)
     fmpq *points = crease_rationals_new(2 * dim);
     options.box = model.box;
     if (status == CLI_DONE)
-        status = cli_point(points, dim, args, "from");
+        status = cli_point(points, &model, args, "from");
     if (status == CLI_DONE)
-        status = cli_point(points + dim, dim, args, "to");
+        status = cli_point(points + dim, &model, args, "to");
     if (status == CLI_DONE)
         status = cli_check(
             crease_shortest_path(&path, &model.net, points, points + dim, &options, &err), &err);

@@ -1,15 +1,18 @@
 #include "cli/cli.h"
 
-static void report(const cli_args *args, const crease_net *net, const fmpq *point)
+static void report(const cli_args *args, const cli_model *model, const fmpq *point)
 {
+    const crease_net *net = &model->net;
     fmpq *output = crease_rationals_new(net->outputs);
     int8_t *signs = crease_alloc(net->neurons, 1);
     crease_net_eval(output, signs, NULL, net, point);
+    slong chosen = crease_class_of(output, net->outputs);
     if (args->json) {
         cli_print_json(args,
-                       json_pack("{s:o, s:o}", "output",
-                                 crease_json_rationals(output, net->outputs), "signs",
-                                 crease_json_signs(signs, net->neurons)),
+                       json_pack("{s:o, s:o, s:o*}", "output",
+                                 cli_json_numbers(args, output, net->outputs), "signs",
+                                 crease_json_signs(signs, net->neurons), "class",
+                                 model->with_classes ? json_integer(chosen) : NULL),
                        net);
     } else {
         for (slong i = 0; i < net->outputs; i++) {
@@ -20,6 +23,8 @@ static void report(const cli_args *args, const crease_net *net, const fmpq *poin
         char *text = crease_signs_text(signs, net->neurons);
         cli_print_line(args, "signs", "%s", text);
         flint_free(text);
+        if (model->with_classes)
+            cli_print_line(args, "class", "%ld", chosen);
         cli_print_notes(args, net);
     }
     crease_rationals_free(output, net->outputs);
@@ -32,15 +37,19 @@ static int run(const cli_args *args)
     int status = cli_model_load(&model, args, args->operands[0]);
     fmpq *point = crease_rationals_new(model.net.dim);
     if (status == CLI_DONE)
-        status = cli_point(point, model.net.dim, args, "at");
+        status = cli_point(point, &model, args, "at");
     if (status == CLI_DONE)
-        report(args, &model.net, point);
+        report(args, &model, point);
     crease_rationals_free(point, model.net.dim);
     cli_model_clear(&model);
     return status;
 }
 
-static const cli_option options[] = {{"at", "X1,X2,...", "The input (required)"}, {0}};
+static const cli_option options[] = {
+    {"at", "POINT", "The input: X1,X2,..., FILE or FILE:ROW (required)"},
+    CLI_POINT_OPTIONS,
+    CLI_FLOAT_OPTION,
+    {0}};
 
 const cli_command cli_command_eval = {
     .name = "eval",
@@ -51,5 +60,5 @@ const cli_command cli_command_eval = {
     .description = "Prints the outputs as exact rationals, before any closing softmax, and the "
                    "sign of every hidden neuron.",
     .options = options,
-    .common = CLI_MODEL | CLI_REPORT,
+    .common = CLI_MODEL | CLI_REPORT | CLI_CLASSES,
     .run = run};

@@ -24,6 +24,19 @@ void cli_help_program(const char *program, const cli_command *const *commands);
 void cli_help_command(const char *program, const cli_command *command);
 void cli_help_man_page(const char *program, const cli_command *const *commands);
 
+/* domain.c: the part of a model that --box and --around set. */
+int cli_read_domain(cli_model *model, const cli_args *args, const char *path);
+void cli_domain_clear(cli_model *model);
+
+/* model_points.c: each sets *points, which the caller frees whatever the result. */
+
+/* The points of --slice as they stand in their file, for a network of `dim` inputs. */
+int cli_slice_points(crease_points **points, slong dim, const cli_args *args);
+
+/* As cli_point, but if `several`, FILE may hold any number. */
+int cli_given_points(crease_points **points, bool several, const cli_model *model,
+                     const cli_args *args, const char *name);
+
 /* ending.c */
 
 /* Sees to it that a signal or a lack of memory leaves no unfinished file. If the work is stoppable,

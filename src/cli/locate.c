@@ -118,7 +118,7 @@ static int run(const cli_args *args)
     if (cli_value(args, "from") && !limit)
         return cli_fail("--from says where a search starts, so it needs --against N");
     cli_model model;
-    crease_points points = {0};
+    crease_points *points = NULL;
     fmpq *from = NULL;
     int status = cli_model_load(&model, args, args->operands[0]);
     if (status == CLI_DONE)
@@ -126,9 +126,9 @@ static int run(const cli_args *args)
     if (status == CLI_DONE)
         status = cli_model_points(&points, &model, args, args->operands[1]);
     if (status == CLI_DONE)
-        status = locate(args, &model, &points, from, limit);
+        status = locate(args, &model, points, from, limit);
     crease_rationals_free(from, model.net.dim);
-    crease_points_clear(&points);
+    crease_points_free(points);
     cli_model_clear(&model);
     return status;
 }

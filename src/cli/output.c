@@ -52,6 +52,20 @@ void cli_print_json(const cli_args *args, json_t *report, const crease_net *net)
     json_decref(report);
 }
 
+json_t *cli_json_number(const cli_args *args, const fmpq_t value)
+{
+    json_t *rounded = cli_value(args, "float") ? json_real(crease_number_get_double(value)) : NULL;
+    return rounded ? rounded : crease_json_rational(value);
+}
+
+json_t *cli_json_numbers(const cli_args *args, const fmpq *values, slong count)
+{
+    json_t *list = json_array();
+    for (slong i = 0; i < count; i++)
+        json_array_append_new(list, cli_json_number(args, values + i));
+    return list;
+}
+
 void cli_print_line(const cli_args *args, const char *label, const char *format, ...)
 {
     cli_erase_progress();

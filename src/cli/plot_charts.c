@@ -40,14 +40,14 @@ static int count_located(const cli_study *study, crease_measurement *measurement
 static int count_near_data(cli_study *study, crease_measurement *measurement,
                            const cli_model *model)
 {
-    crease_points points;
+    crease_points *points = NULL;
     int status = cli_model_points(&points, model, study->args, cli_value(study->args, "points"));
     if (status == CLI_DONE) {
         crease_space *space = crease_space_new(&model->net, model->box);
-        status = count_located(study, measurement, space, &points);
+        status = count_located(study, measurement, space, points);
         crease_space_free(space);
     }
-    crease_points_clear(&points);
+    crease_points_free(points);
     return status;
 }
 

@@ -80,13 +80,13 @@ int cli_plot_regions(crease_figure *figure, json_t *report, const cli_args *args
     if (read_appearance(&picture, args) != CLI_DONE)
         return CLI_BAD;
     cli_model model;
-    crease_points points = {0};
+    crease_points *points = NULL;
     int status = cli_model_load(&model, args, args->operands[1]);
     if (status == CLI_DONE)
         status = check_inputs(&picture, args, model.net.dim);
     if (status == CLI_DONE && cli_value(args, "points")) {
         status = cli_model_points(&points, &model, args, cli_value(args, "points"));
-        picture.points = &points;
+        picture.points = points;
     }
     if (status == CLI_DONE) {
         crease_box usual;
@@ -98,7 +98,7 @@ int cli_plot_regions(crease_figure *figure, json_t *report, const cli_args *args
         status = draw(figure, report, picture, args);
         crease_box_clear(&usual);
     }
-    crease_points_clear(&points);
+    crease_points_free(points);
     cli_model_clear(&model);
     return status;
 }

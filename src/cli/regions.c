@@ -185,7 +185,7 @@ static int check_start(const listing *self)
 
 static int list_model(listing *self, const cli_args *args, const cli_model *model, const char *path)
 {
-    crease_points points = {0};
+    crease_points *points = NULL;
     crease_located located = {0};
     crease_space *space = crease_space_new(&model->net, model->box);
     self->walk.space = space;
@@ -193,13 +193,13 @@ static int list_model(listing *self, const cli_args *args, const cli_model *mode
     int status = check_start(self);
     if (status == CLI_DONE && cli_value(args, "points"))
         status = cli_model_points(&points, model, args, cli_value(args, "points"));
-    if (status == CLI_DONE && points.count)
-        crease_located_init(&located, space, &points, &args->run);
+    if (status == CLI_DONE && points)
+        crease_located_init(&located, space, points, &args->run);
     if (status == CLI_DONE)
         status = list_to(self, args, path);
     self->columns.located = NULL;
     crease_located_clear(&located);
-    crease_points_clear(&points);
+    crease_points_free(points);
     crease_space_free(space);
     return status;
 }

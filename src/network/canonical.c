@@ -1,6 +1,7 @@
 #include "network/canonical.h"
 
 #include "base/digest.h"
+#include "base/memory.h"
 
 static void write_form(FILE *stream, const crease_form *form)
 {
@@ -36,9 +37,14 @@ static ssize_t write_to_hash(void *hash, const char *bytes, size_t size)
 
 void crease_net_fingerprint(char hex[65], const crease_net *net)
 {
+    if (hex)
+        *hex = 0;
+    if (!hex || !net)
+        return;
     struct sha256_ctx hash;
     sha256_init(&hash);
-    FILE *stream = fopencookie(&hash, "w", (cookie_io_functions_t){.write = write_to_hash});
+    FILE *stream =
+        crease_allocated(fopencookie(&hash, "w", (cookie_io_functions_t){.write = write_to_hash}));
     crease_net_write_canonical(stream, net);
     fclose(stream);
     crease_digest_finish(hex, &hash);

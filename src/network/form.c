@@ -1,19 +1,22 @@
 /* Sparse affine forms. */
-#include <crease/net.h>
+#include "network/forms.h"
 
-#include <assert.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 
 void crease_form_init(crease_form *form)
 {
+    if (!form)
+        return;
     *form = (crease_form){0};
     fmpq_init(form->bias);
 }
 
 void crease_form_clear(crease_form *form)
 {
+    if (!form)
+        return;
     crease_rationals_free(form->weight, form->length);
     flint_free(form->signal);
     fmpq_clear(form->bias);
@@ -41,20 +44,54 @@ static void reserve_terms(crease_form *form, slong needed)
     form->weight = crease_reserve(form->weight, &form->capacity, needed, sizeof(fmpq));
 }
 
+bool crease_form_is_valid(const crease_form *form)
+{
+    for (slong k = 0; form && k < form->length; k++)
+        if (form->signal[k] <= (k ? form->signal[k - 1] : -1) || fmpq_is_zero(form->weight + k))
+            return false;
+    return form != NULL;
+}
+
 void crease_form_push(crease_form *form, slong signal, const fmpq_t weight)
 {
-    assert(signal >= 0 && (form->length == 0 || signal > form->signal[form->length - 1]));
-    if (fmpq_is_zero(weight))
+    if (!form || !weight || fmpq_is_zero(weight))
         return;
+    fmpq copy = {0, 1}; /* weight may be one of the form's, which are about to move */
+    fmpq_set(&copy, weight);
     reserve_terms(form, form->length + 1);
     form->signal[form->length] = signal;
-    fmpq_init(form->weight + form->length);
-    fmpq_set(form->weight + form->length++, weight);
+    form->weight[form->length++] = copy;
+}
+
+void crease_form_push_signal(crease_form *form, slong signal)
+{
+    crease_form_push(form, signal, &(fmpq){1, 1});
+}
+
+void crease_form_scale(crease_form *form, const fmpq_t factor)
+{
+    fmpq_mul(form->bias, form->bias, factor);
+    for (slong k = 0; k < form->length; k++)
+        fmpq_mul(form->weight + k, form->weight + k, factor);
+    if (fmpq_is_zero(factor)) {
+        crease_form_clear(form);
+        crease_form_init(form);
+    }
+}
+
+void crease_form_add(crease_form *result, const crease_form *a, int sign, const crease_form *b)
+{
+    const crease_form terms[] = {*a, *b};
+    const crease_form sum = {.length = 2,
+                             .signal = (slong[]){0, 1},
+                             .weight = (fmpq[]){{1, 1}, {sign, 1}},
+                             .bias = {{0, 1}}};
+    crease_form_substitute(result, &sum, terms);
 }
 
 void crease_form_set(crease_form *form, const crease_form *from)
 {
-    if (form == from)
+    if (!form || !from || form == from)
         return;
     crease_form_clear(form);
     crease_form_init(form);
@@ -76,8 +113,15 @@ static int by_signal(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
+static bool is_readable(const crease_form *form, const void *signals)
+{
+    return form && (form->length == 0 || (signals && form->signal[0] >= 0));
+}
+
 void crease_form_substitute(crease_form *result, const crease_form *form, const crease_form *values)
 {
+    if (!result || !is_readable(form, values))
+        return;
     crease_form sum;
     crease_form_init(&sum);
     fmpq_set(sum.bias, form->bias);
@@ -111,6 +155,8 @@ void crease_form_substitute(crease_form *result, const crease_form *form, const 
 
 void crease_form_eval(fmpq_t value, const crease_form *form, const fmpq *signals)
 {
+    if (!value || !is_readable(form, signals))
+        return;
     fmpq_set(value, form->bias);
     for (slong k = 0; k < form->length; k++)
         if (!fmpq_is_zero(signals + form->signal[k]))

@@ -1,21 +1,25 @@
 /* Building, copying and evaluating the exact network. */
 #include <crease/net.h>
 
-#include <assert.h>
 #include <string.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "network/forms.h"
 
 void crease_net_init(crease_net *net, slong dim)
 {
-    *net = (crease_net){.dim = dim,
+    if (!net)
+        return;
+    *net = (crease_net){.dim = FLINT_MAX(dim, 0),
                         .first = crease_alloc(1, sizeof(slong)),
                         .origin = crease_alloc(1, sizeof(char *))};
 }
 
 void crease_net_clear(crease_net *net)
 {
+    if (!net || !net->origin)
+        return;
     crease_forms_free(net->pre, net->neurons);
     crease_forms_free(net->out, net->outputs);
     crease_rationals_free(net->slope, net->neurons);
@@ -30,6 +34,8 @@ void crease_net_clear(crease_net *net)
 
 void crease_net_swap(crease_net *a, crease_net *b)
 {
+    if (!a || !b)
+        return;
     crease_net held = *a;
     *a = *b;
     *b = held;
@@ -41,10 +47,14 @@ static crease_status check_forms(const crease_net *net, const crease_form *forms
     if (net->dim > CREASE_MAX_INPUTS)
         return crease_fail(err, CREASE_ELIMIT, "more than the limit of %d inputs",
                            CREASE_MAX_INPUTS);
-    for (slong i = 0; i < count; i++)
+    for (slong i = 0; i < count; i++) {
+        if (!crease_form_is_valid(forms + i))
+            return crease_fail(err, CREASE_EINPUT,
+                               "row %ld has signals that do not increase, or a weight of 0", i + 1);
         if (forms[i].length > 0 && forms[i].signal[forms[i].length - 1] >= net->dim + net->neurons)
             return crease_fail(err, CREASE_ESHAPE, "row %ld reads a value that is not computed yet",
                                i + 1);
+    }
     return CREASE_OK;
 }
 
@@ -58,18 +68,24 @@ static void *resized(void *items, slong count, size_t size)
     return flint_realloc(items, (size_t)count * size);
 }
 
+/* pre and slope may be the network's own, so they are copied before those move. */
 static void append_layer(crease_net *net, const crease_form *pre, const fmpq *slope, slong width,
                          const char *origin)
 {
+    crease_form *forms = crease_forms_new(width);
+    fmpq *slopes = crease_rationals_new(width);
+    for (slong i = 0; i < width; i++) {
+        crease_form_set(forms + i, pre + i);
+        if (slope)
+            fmpq_set(slopes + i, slope + i);
+    }
     net->pre = resized(net->pre, net->neurons + width, sizeof(crease_form));
     net->slope = resized(net->slope, net->neurons + width, sizeof(fmpq));
-    for (slong i = 0; i < width; i++, net->neurons++) {
-        crease_form_init(net->pre + net->neurons);
-        crease_form_set(net->pre + net->neurons, pre + i);
-        fmpq_init(net->slope + net->neurons);
-        if (slope)
-            fmpq_set(net->slope + net->neurons, slope + i);
-    }
+    memcpy(net->pre + net->neurons, forms, (size_t)width * sizeof(crease_form));
+    memcpy(net->slope + net->neurons, slopes, (size_t)width * sizeof(fmpq));
+    flint_free(forms);
+    flint_free(slopes);
+    net->neurons += width;
     slong layer = net->layers++;
     net->first = resized(net->first, layer + 2, sizeof(slong));
     net->first[layer + 1] = net->neurons;
@@ -83,6 +99,7 @@ crease_status crease_net_add_layer(crease_net *net, const crease_form *pre, cons
 {
     if (width < 1)
         return crease_fail(err, CREASE_ESHAPE, "a layer has no neurons");
+    CREASE_REQUIRE(net && pre, err);
     if (width > CREASE_MAX_NEURONS - net->neurons || net->layers == CREASE_MAX_LAYERS)
         return crease_fail(err, CREASE_ELIMIT, "more than the limit of %d neurons or %d layers",
                            CREASE_MAX_NEURONS, CREASE_MAX_LAYERS);
@@ -95,6 +112,7 @@ crease_status crease_net_add_layer(crease_net *net, const crease_form *pre, cons
 crease_status crease_net_set_outputs(crease_net *net, const crease_form *out, slong count,
                                      const char *origin, crease_error *err)
 {
+    CREASE_REQUIRE(net && count >= 0 && (out || count == 0), err);
     if (count > CREASE_MAX_NEURONS)
         return crease_fail(err, CREASE_ELIMIT, "more than the limit of %d outputs",
                            CREASE_MAX_NEURONS);
@@ -115,6 +133,8 @@ crease_status crease_net_set_outputs(crease_net *net, const crease_form *out, sl
 
 void crease_net_note(crease_net *net, crease_note_kind kind, const char *format, ...)
 {
+    if (!net || !format || (unsigned)kind > CREASE_NOTE_ROUNDED)
+        return;
     va_list arguments;
     va_start(arguments, format);
     char *text = crease_vformat(format, arguments);
@@ -130,11 +150,13 @@ void crease_net_note(crease_net *net, crease_note_kind kind, const char *format,
 
 slong crease_net_width(const crease_net *net, slong layer)
 {
-    return net->first[layer + 1] - net->first[layer];
+    return net && layer >= 0 && layer < net->layers ? net->first[layer + 1] - net->first[layer] : 0;
 }
 
 slong crease_net_layer_of(const crease_net *net, slong neuron)
 {
+    if (!net || neuron < 0 || neuron >= net->neurons)
+        return -1;
     slong low = 0, high = net->layers;
     while (high - low > 1) {
         slong middle = (low + high) / 2;
@@ -149,6 +171,8 @@ slong crease_net_layer_of(const crease_net *net, slong neuron)
 void crease_net_eval(fmpq *output, int8_t *signs, fmpq *signals, const crease_net *net,
                      const fmpq *point)
 {
+    if (!net || (!point && net->dim > 0))
+        return;
     fmpq *values = signals ? signals : crease_rationals_new(net->dim + net->neurons);
     for (slong j = 0; j < net->dim; j++)
         fmpq_set(values + j, point + j);
@@ -168,7 +192,9 @@ void crease_net_eval(fmpq *output, int8_t *signs, fmpq *signals, const crease_ne
 
 void crease_net_prefix(crease_net *result, const crease_net *net, slong neurons)
 {
-    assert(neurons <= net->neurons);
+    if (!result || !net)
+        return;
+    neurons = FLINT_MIN(neurons, net->neurons);
     crease_net prefix;
     crease_net_init(&prefix, net->dim);
     for (slong l = 0; prefix.neurons < neurons; l++) {
@@ -183,6 +209,7 @@ void crease_net_prefix(crease_net *result, const crease_net *net, slong neurons)
 
 crease_status crease_net_with_output(crease_net *result, const crease_net *net, crease_error *err)
 {
+    CREASE_REQUIRE(result && net, err);
     slong count = net->outputs;
     crease_net cut;
     crease_net_init(&cut, 0);
@@ -209,13 +236,13 @@ crease_status crease_net_with_output(crease_net *result, const crease_net *net, 
 const char *crease_note_kind_name(crease_note_kind kind)
 {
     static const char *const names[] = {"assumed", "dropped", "rounded"};
-    return names[kind];
+    return (unsigned)kind <= CREASE_NOTE_ROUNDED ? names[kind] : "unknown";
 }
 
 char *crease_signs_text(const int8_t *signs, slong count)
 {
     char *text = crease_alloc(count + 1, 1);
-    for (slong i = 0; i < count; i++)
-        text[i] = "-0+"[signs[i] + 1];
+    for (slong i = 0; signs && i < count; i++)
+        text[i] = "-0+"[(signs[i] >= 0) + (signs[i] > 0)];
     return text;
 }

@@ -104,14 +104,22 @@ static slong reduce_edges(fmpq_mat_t reduced, const fmpq *points, slong count, s
     return rank;
 }
 
-crease_status crease_net_slice(crease_net *result, const crease_net *net, const fmpq *points,
-                               slong count, crease_error *err)
+crease_status crease_slice_check_count(slong count, slong dim, crease_error *err)
 {
-    slong dim = net->dim;
     if (count < 2 || count > dim + 1)
         return crease_fail(err, CREASE_EINPUT,
                            "a slice of %ld inputs needs from 2 to %ld points, not %ld", dim,
                            dim + 1, count);
+    return CREASE_OK;
+}
+
+crease_status crease_net_slice(crease_net *result, const crease_net *net, const fmpq *points,
+                               slong count, crease_error *err)
+{
+    slong dim = net->dim;
+    crease_status status = crease_slice_check_count(count, dim, err);
+    if (status != CREASE_OK)
+        return status;
     fmpq_mat_t reduced;
     slong rank = reduce_edges(reduced, points, count, dim, NULL);
     fmpq_mat_clear(reduced);

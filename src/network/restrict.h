@@ -19,6 +19,9 @@ crease_status crease_net_from_layer(crease_net *result, const crease_net *net, s
 crease_status crease_net_slice(crease_net *result, const crease_net *net, const fmpq *points,
                                slong count, crease_error *err);
 
+/* The part of that check which needs no points. */
+crease_status crease_slice_check_count(slong count, slong dim, crease_error *err);
+
 /* Writes the t at which that slice passes through `point`, or returns false if it does not. */
 bool crease_slice_coordinates(fmpq *t, const fmpq *point, const fmpq *points, slong count,
                               slong dim);
