@@ -46,6 +46,7 @@ include src/exact/local.mk
 include src/network/local.mk
 include src/formats/local.mk
 include src/formats/onnx/local.mk
+include src/cell/local.mk
 include src/engine/local.mk
 include src/engine/simplex/local.mk
 include src/cli/local.mk

@@ -8,7 +8,7 @@
 
 #include "base/memory.h"
 #include "engine/split/frontier.h"
-#include "engine/split/kernel/lanes_portable.h"
+#include "engine/split/kernel/sides_portable.h"
 
 #include "engine/split/kernel/solve.h"
 
@@ -101,9 +101,10 @@ typedef struct {
 
 /* A region's vertices are the live ones that lie on size - 1 of its facets and on nothing else;
  * the networks are generic. Checks each as interpolated, as solved and as rounded from integers. */
-static bool audit_region(void *context, int number, const crease_region *region)
+static crease_status audit_region(void *context, crease_cursor *cursor, crease_error *err)
 {
-    (void)number;
+    (void)err;
+    const crease_region *region = crease_cursor_region(cursor);
     audit *self = context;
     split_worker *worker = &self->worker;
     slong spare = worker->top;
@@ -128,7 +129,7 @@ static bool audit_region(void *context, int number, const crease_region *region)
         self->solved += ball[worker->padded] < 1e-6;
         self->checked++;
     }
-    return self->checked < 1500;
+    return self->checked < 1500 ? CREASE_OK : CREASE_ESTOPPED;
 }
 
 static void run_audit(audit *self, const crease_net *net, double epsilon)
@@ -137,11 +138,17 @@ static void run_audit(audit *self, const crease_net *net, double epsilon)
     ASSERT_OK(crease_plan_init(&plan, net, NULL, false, &err));
     crease_plan_set_epsilon(&plan, epsilon);
     *self = (audit){0};
-    crease_worker_init(&self->worker, &plan, audit_region);
-    self->worker.context = self;
+    crease_scene scene;
+    crease_cursor cursor;
+    ASSERT_OK(crease_scene_init(&scene, net, NULL, &err));
+    crease_cursor_init(&cursor, &scene, 0, crease_split_guide(&plan.space), &self->worker);
+    crease_worker_init(&self->worker, &plan, &cursor);
+    self->worker.consumer = &(crease_walk_options){.leaf = audit_region, .context = self};
     self->worker.credit = WORD_MAX;
     crease_worker_walk(&self->worker, NULL, 0);
     crease_worker_clear(&self->worker);
+    crease_cursor_clear(&cursor);
+    crease_scene_clear(&scene);
     crease_plan_clear(&plan);
 }
 

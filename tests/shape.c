@@ -73,7 +73,7 @@ static void check_map(const survey *s)
     crease_rationals_free(output, s->net.outputs);
 }
 
-static bool count_corner(void *context, const crease_face *face)
+static bool count_corner(void *context, const crease_probe_face *face)
 {
     *(slong *)context += face->dim == 0;
     return true;

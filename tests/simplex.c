@@ -9,7 +9,6 @@
 
 #include "base/memory.h"
 #include "engine/counts.h"
-#include "engine/simplex/engine.h"
 #include "engine/simplex/probe.h"
 #include "exact/lp.h"
 #include "network/restrict.h"
@@ -19,8 +18,8 @@
 static void count(crease_counts *counts, const crease_net *net, crease_count_options options)
 {
     crease_counts_init(counts);
-    crease_counts_reset(counts, options.cells ? net->dim + 1 : 0);
-    ASSERT_OK(crease_simplex_count(counts, net, &options, &err));
+    options.engine = CREASE_ENGINE_SIMPLEX;
+    ASSERT_OK(crease_count(counts, net, &options, &err));
 }
 
 static void assert_counts(const crease_counts *counts, const json_t *want, const char *name)
@@ -270,7 +269,7 @@ typedef struct {
     slong euler, owned[8];
 } inspection;
 
-static bool check_face(void *context, const crease_face *face)
+static bool check_face(void *context, const crease_probe_face *face)
 {
     inspection *self = context;
     const crease_region *region = self->region;
@@ -286,7 +285,7 @@ static bool check_face(void *context, const crease_face *face)
     return true;
 }
 
-static bool count_owned(void *context, const crease_face *face)
+static bool count_owned(void *context, const crease_probe_face *face)
 {
     ((inspection *)context)->owned[face->dim]++;
     return true;
@@ -365,11 +364,11 @@ START_TEST(a_visitor_stops_the_count)
     crease_net net;
     test_net_dense(&net, &rng, (const slong[]){2, 6, 1, 0});
     int visits = 0;
-    crease_count_options options = {.visit = stop_at_third, .context = &visits};
+    crease_count_options options = {
+        .engine = CREASE_ENGINE_SIMPLEX, .visit = stop_at_third, .context = &visits};
     crease_counts counts;
     crease_counts_init(&counts);
-    crease_counts_reset(&counts, 0);
-    ck_assert_int_eq(crease_simplex_count(&counts, &net, &options, NULL), CREASE_ESTOPPED);
+    ck_assert_int_eq(crease_count(&counts, &net, &options, NULL), CREASE_ESTOPPED);
     ck_assert_int_eq(visits, 3);
     ck_assert_int_eq(fmpz_get_si(counts.regions), 3);
     crease_counts_clear(&counts);

@@ -7,6 +7,7 @@
 #include <crease/certify.h>
 #include <crease/claims.h>
 #include <crease/classes.h>
+#include <crease/cursor.h>
 #include <crease/engine.h>
 #include <crease/file.h>
 #include <crease/graph.h>
@@ -21,5 +22,6 @@
 #include <crease/search.h>
 #include <crease/status.h>
 #include <crease/vnnlib.h>
+#include <crease/walk.h>
 
 #endif

@@ -12,9 +12,7 @@
 
 #include <crease/engine.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+CREASE_BEGIN_DECLS
 
 /* Limits on listing a region's generators, which its volume and its faces need too. */
 #define CREASE_MAX_VERTICES 100000
@@ -24,14 +22,14 @@ extern "C" {
 typedef struct crease_cursor crease_cursor;
 
 /* The true value is proved to be within radius of middle. Neither is a NaN; the radius is infinite
- * if the value is beyond the doubles. It is usually below one unit in the last place, but grows in
- * very deep networks. */
+ * if the value is beyond the doubles. A ball is usually sharp, but not in a very deep network, nor
+ * where terms cancel to zero. */
 typedef struct {
     double middle, radius;
 } crease_ball;
 
-/* Whether middle is proved to be the double nearest to the true value. */
-bool crease_ball_is_nearest(crease_ball ball);
+/* Whether middle is proved to have a relative error of at most 2^-52. */
+bool crease_ball_is_sharp(crease_ball ball);
 
 /* The number of the thread, below crease_run_threads. No two overlapping callbacks share one. */
 int crease_cursor_worker(const crease_cursor *cursor);
@@ -97,7 +95,8 @@ bool crease_cursor_on_plane(crease_cursor *cursor, slong generator, slong plane)
 typedef struct crease_face crease_face;
 
 enum {
-    /* Faces within walls too. One at infinity is a set of directions: a ray has dimension 0. */
+    /* Faces within walls too. One at infinity is a set of directions: a ray has dimension 0.
+     * The lines alone do not count as a face. */
     CREASE_FACES_ON_WALLS = 1,
     /* Only the faces that this region owns. Each cell, on a wall or not, has exactly one owner. */
     CREASE_FACES_OWNED = 2
@@ -125,8 +124,6 @@ void crease_face_signs(int8_t *signs, const crease_face *face);
  * generators, this is the mean of its vertices plus the sum of its rays. */
 void crease_face_point(fmpq *point, const crease_face *face);
 
-#ifdef __cplusplus
-}
-#endif
+CREASE_END_DECLS
 
 #endif

@@ -4,9 +4,7 @@
 
 #include <crease/cursor.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+CREASE_BEGIN_DECLS
 
 typedef enum { CREASE_DESCEND, CREASE_SKIP, CREASE_STOP } crease_choice;
 
@@ -47,8 +45,6 @@ typedef struct {
 crease_status crease_walk(crease_counts *counts, const crease_net *net,
                           const crease_walk_options *options, crease_error *err);
 
-#ifdef __cplusplus
-}
-#endif
+CREASE_END_DECLS
 
 #endif

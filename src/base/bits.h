@@ -14,6 +14,11 @@ static inline int lowest_bit(uint64_t word)
     return __builtin_ctzll(word);
 }
 
+static inline int highest_bit(uint64_t word)
+{
+    return 63 - __builtin_clzll(word);
+}
+
 static inline bool set_has(const uint64_t *set, slong member)
 {
     return set[member / 64] >> (member % 64) & 1;
@@ -39,6 +44,15 @@ static inline slong set_size(const uint64_t *set, slong words)
     for (slong k = 0; k < words; k++)
         size += bit_count(set[k]);
     return size;
+}
+
+/* The least number that is not a member. There must be one within the set's words. */
+static inline slong set_first_absent(const uint64_t *set)
+{
+    slong k = 0;
+    while (set[k] == UINT64_MAX)
+        k++;
+    return 64 * k + lowest_bit(~set[k]);
 }
 
 /* The least member that is at least `from`, or -1. */

@@ -1,28 +1,24 @@
 # Counting: the choice of engine, and the split engine.
-pkginclude_HEADERS += include/crease/engine.h include/crease/cursor.h include/crease/walk.h
-src_libcrease_la_SOURCES += src/engine/count.c src/engine/counts.c src/engine/counts.h \
+pkginclude_HEADERS += include/crease/engine.h include/crease/walk.h
+src_libcrease_la_SOURCES += src/engine/counts.c src/engine/counts.h src/engine/walk.c \
 	src/engine/split/cone.c src/engine/split/cone.h src/engine/split/estimate.c \
 	src/engine/split/exact.c src/engine/split/faces.c src/engine/split/frontier.c \
 	src/engine/split/frontier.h src/engine/split/job.c src/engine/split/job.h \
-	src/engine/split/plan.c src/engine/split/plan.h src/engine/split/pool.c \
+	src/engine/split/outbox.c src/engine/split/outbox.h src/engine/split/plan.c \
+	src/engine/split/plan.h src/engine/split/pool.c src/engine/split/pool.h \
 	src/engine/split/roots.c src/engine/split/space.c src/engine/split/space.h \
 	src/engine/split/visit.c src/engine/split/worker.c src/engine/split/worker.h \
 	src/engine/split/kernel/balls.h src/engine/split/kernel/cut.h src/engine/split/kernel/descend.h \
 	src/engine/split/kernel/inline.h src/engine/split/kernel/portable.c \
 	src/engine/split/kernel/settle.h src/engine/split/kernel/sides_portable.h \
 	src/engine/split/kernel/sift.h src/engine/split/kernel/solve.h src/engine/split/kernel/tally.h
-check_PROGRAMS += tests/engines tests/error_bounds tests/long_runs
+check_PROGRAMS += tests/engines tests/error_bounds tests/long_runs tests/walk
 
 EXTRA_PROGRAMS += bench/subtrees
 bench_subtrees_LDADD = src/libcrease.la $(DEPENDENCY_LIBS)
 CLEANFILES += bench/subtrees
 
-# The same kernel again, for the instruction sets that are chosen at run time.
 if HAVE_X86_KERNELS
-KERNELS = src/engine/split/libavx2.la src/engine/split/libavx512.la
-noinst_LTLIBRARIES += $(KERNELS)
-src_engine_split_libavx2_la_SOURCES = src/engine/split/kernel/avx2.c src/engine/split/kernel/sides_avx2.h
-src_engine_split_libavx2_la_CFLAGS = $(AM_CFLAGS) -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
-src_engine_split_libavx512_la_SOURCES = src/engine/split/kernel/avx512.c src/engine/split/kernel/sides_avx512.h
-src_engine_split_libavx512_la_CFLAGS = $(src_engine_split_libavx2_la_CFLAGS) -mavx512f -mavx512dq -mavx512vl
+src_libavx2_la_SOURCES += src/engine/split/kernel/avx2.c src/engine/split/kernel/sides_avx2.h
+src_libavx512_la_SOURCES += src/engine/split/kernel/avx512.c src/engine/split/kernel/sides_avx512.h
 endif

@@ -4,11 +4,6 @@
 
 #include "base/memory.h"
 
-static const crease_form *form_of(const crease_net *net, slong i)
-{
-    return i < net->neurons ? net->pre + i : net->out + (i - net->neurons);
-}
-
 /* The factors of term k on its signal's row, before row i is scaled to integers. */
 static void term_factors(fmpq_t on, fmpq_t off, const crease_row_maker *maker,
                          const crease_form *form, slong k)
@@ -31,7 +26,7 @@ static void scale_to_integer(fmpz_t integer, const fmpq_t value, const fmpz_t un
 
 static void scale_row(crease_row_maker *maker, slong i)
 {
-    const crease_form *form = form_of(maker->net, i);
+    const crease_form *form = crease_row_form(maker->net, i);
     fmpq *on = crease_rationals_new(form->length), *off = crease_rationals_new(form->length);
     fmpz *unit = maker->unit + i;
     fmpz_set(unit, fmpq_denref(form->bias));
@@ -57,7 +52,7 @@ void crease_row_maker_init(crease_row_maker *maker, const crease_net *net)
                                 .bias = crease_integers_new(count),
                                 .start = crease_alloc(count + 1, sizeof(slong))};
     for (slong i = 0; i < count; i++)
-        maker->start[i + 1] = maker->start[i] + form_of(net, i)->length;
+        maker->start[i + 1] = maker->start[i] + crease_row_form(net, i)->length;
     maker->on = crease_integers_new(maker->start[count]);
     maker->off = crease_integers_new(maker->start[count]);
     for (slong i = 0; i < count; i++)
@@ -74,9 +69,29 @@ void crease_row_maker_clear(crease_row_maker *maker)
     flint_free(maker->start);
 }
 
+void crease_lazy_maker_init(crease_lazy_maker *lazy, const crease_net *net)
+{
+    *lazy = (crease_lazy_maker){.net = net, .lock = PTHREAD_MUTEX_INITIALIZER};
+}
+
+void crease_lazy_maker_clear(crease_lazy_maker *lazy)
+{
+    if (lazy->maker.net)
+        crease_row_maker_clear(&lazy->maker);
+}
+
+const crease_row_maker *crease_lazy_maker_get(crease_lazy_maker *lazy)
+{
+    pthread_mutex_lock(&lazy->lock);
+    if (!lazy->maker.net)
+        crease_row_maker_init(&lazy->maker, lazy->net);
+    pthread_mutex_unlock(&lazy->lock);
+    return &lazy->maker;
+}
+
 void crease_make_row(fmpz *rows, const crease_row_maker *maker, slong i, const int8_t *signs)
 {
-    const crease_form *form = form_of(maker->net, i);
+    const crease_form *form = crease_row_form(maker->net, i);
     slong dim = maker->net->dim;
     fmpz *row = rows + i * (dim + 1);
     fmpz_set(row, maker->bias + i);

@@ -6,8 +6,15 @@
 #ifndef CREASE_NETWORK_ROWS_H
 #define CREASE_NETWORK_ROWS_H
 
+#include <pthread.h>
+
 #include <crease/box.h>
 #include <crease/net.h>
+
+static inline const crease_form *crease_row_form(const crease_net *net, slong i)
+{
+    return i < net->neurons ? net->pre + i : net->out + (i - net->neurons);
+}
 
 typedef struct {
     const crease_net *net; /* borrowed */
@@ -18,6 +25,17 @@ typedef struct {
 
 void crease_row_maker_init(crease_row_maker *maker, const crease_net *net);
 void crease_row_maker_clear(crease_row_maker *maker);
+
+/* A maker that threads share, and that is built when the first of them needs it. */
+typedef struct {
+    const crease_net *net;
+    pthread_mutex_t lock;
+    crease_row_maker maker;
+} crease_lazy_maker;
+
+void crease_lazy_maker_init(crease_lazy_maker *lazy, const crease_net *net);
+void crease_lazy_maker_clear(crease_lazy_maker *lazy);
+const crease_row_maker *crease_lazy_maker_get(crease_lazy_maker *lazy);
 
 /* Computes row i of `rows`, which are dim + 1 integers apart. It uses the signs of the neurons that
  * i reads, and their rows unless they are negative with slope 0. A sign of 0 counts as negative,

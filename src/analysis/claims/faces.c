@@ -155,7 +155,7 @@ static bool visit_by_vertices(lattice *l, const crease_generators *found, bool o
     return going;
 }
 
-static bool pass_on(void *context, const crease_face *face)
+static bool pass_on(void *context, const crease_probe_face *face)
 {
     lattice *l = context;
     _fmpq_vec_get_fmpz_vec_fmpz(l->point + 1, l->point, face->point, l->width - 1);

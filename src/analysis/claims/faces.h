@@ -5,7 +5,7 @@
 #include "analysis/regions/shape.h"
 #include "engine/simplex/probe.h"
 
-/* As crease_face, but the point is a positive denominator and then dim numerators. */
+/* As crease_probe_face, but the point is a positive denominator and then dim numerators. */
 typedef struct {
     slong dim;
     const bool *on_facet;

@@ -11,6 +11,7 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "exact/echelon.h"
 
 typedef struct {
     slong width;

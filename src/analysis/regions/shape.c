@@ -4,6 +4,7 @@
 #include <flint/fmpz_vec.h>
 
 #include "base/memory.h"
+#include "exact/echelon.h"
 #include "exact/lp.h"
 
 static slong row_count(const crease_shape *shape)
@@ -27,16 +28,6 @@ void crease_shape_set_rows(crease_shape *shape, const int8_t *signs)
 {
     for (slong i = 0; i < row_count(shape); i++)
         crease_make_row(shape->rows, shape->maker, i, signs);
-}
-
-void crease_make_primitive(fmpz *vector, slong length)
-{
-    fmpz_t content;
-    fmpz_init(content);
-    _fmpz_vec_content(content, vector, length);
-    if (!fmpz_is_zero(content))
-        _fmpz_vec_scalar_divexact_fmpz(vector, vector, length, content);
-    fmpz_clear(content);
 }
 
 static fmpz *append(crease_shape *shape)

@@ -2,13 +2,9 @@
 #ifndef CREASE_ANALYSIS_REGIONS_SHAPE_H
 #define CREASE_ANALYSIS_REGIONS_SHAPE_H
 
-#include <crease/engine.h>
+#include <crease/cursor.h>
 
 #include "network/rows.h"
-
-#define CREASE_MAX_VERTICES 100000
-#define CREASE_MAX_CORNER_DIM 16 /* for vertices on a box */
-#define CREASE_MAX_LINE_DIM 4096 /* and on R^d */
 
 /* Rows are dim + 1 integers apart, with the constant first. */
 typedef struct {
@@ -21,9 +17,6 @@ typedef struct {
     fmpz *halfspaces; /* each is >= 0 on the region, in lowest terms */
     slong capacity;
 } crease_shape;
-
-/* Divides a vector by the greatest common divisor of its entries. */
-void crease_make_primitive(fmpz *vector, slong length);
 
 /* A shape may be set again and again. region may come from either engine or from a probe. */
 void crease_shape_init(crease_shape *shape, const crease_row_maker *maker, const crease_box *box);

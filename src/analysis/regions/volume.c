@@ -11,6 +11,7 @@
 
 #include "base/memory.h"
 #include "base/table.h"
+#include "exact/echelon.h"
 
 typedef struct {
     slong width, words;

@@ -2,11 +2,11 @@
 #ifndef CREASE_ENGINE_SIMPLEX_ENGINE_H
 #define CREASE_ENGINE_SIMPLEX_ENGINE_H
 
-#include <crease/engine.h>
+#include "cell/cursor.h"
 
-/* Adds the regions to counts, which crease_count has reset; options is not NULL. Fails with
- * CREASE_ESTOPPED, or with CREASE_ELIMIT when the table of regions is full. */
-crease_status crease_simplex_count(crease_counts *counts, const crease_net *net,
-                                   const crease_count_options *options, crease_error *err);
+/* crease_walk, with `from` in the scene's free inputs. Adds to counts unless that is NULL. */
+crease_status crease_simplex_walk(crease_counts *counts, crease_scene *scene,
+                                  const crease_walk_options *options, const fmpq *from,
+                                  crease_error *err);
 
 #endif

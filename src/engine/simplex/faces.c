@@ -12,7 +12,7 @@ typedef struct {
     bool *allowed, *on_facet;
     slong *chosen, size; /* the facets of the current face, in the order of their choice */
     const crease_run *run;
-    crease_face_visitor visit; /* NULL for a census */
+    crease_probe_face_visitor visit; /* NULL for a census */
     void *context;
     fmpq *point;
     fmpz *cells;
@@ -64,7 +64,7 @@ static void report(descent *d, slong codimension)
         fmpz_add_ui(d->cells + dim, d->cells + dim, 1);
     if (d->visit) {
         crease_system_solve(d->point, &d->probe->system);
-        d->ended = !d->visit(d->context, &(crease_face){dim, d->on_facet, d->point});
+        d->ended = !d->visit(d->context, &(crease_probe_face){dim, d->on_facet, d->point});
     } else {
         d->ended = (!d->cells && !d->generic) || crease_run_stopped(d->run);
     }
@@ -144,7 +144,8 @@ static void run_descent(descent *d, bool owned)
     flint_free(d->on_facet);
 }
 
-bool crease_probe_faces(crease_probe *probe, bool owned, crease_face_visitor visit, void *context)
+bool crease_probe_faces(crease_probe *probe, bool owned, crease_probe_face_visitor visit,
+                        void *context)
 {
     slong dim = probe->system.space->net->dim;
     descent d = {

@@ -54,7 +54,9 @@ static void work(void *context, int worker)
         finding *found = s->findings + step.slot;
         step.number = s->done + step.slot;
         crease_unpack(signs, crease_table_key(&s->table, step.number), s->neurons);
-        step.region = crease_probe_load(step.probe, signs);
+        step.region = crease_probe_load_until(step.probe, signs, walk->run);
+        if (!step.region)
+            break;
         find_neighbours(found, s, &step, signs);
         found->examined = walk->examine(walk->context, &step);
         if (!found->examined)

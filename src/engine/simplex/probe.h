@@ -41,14 +41,15 @@ typedef struct {
     slong dim;
     const bool *on_facet; /* for each facet of the region, whether it contains the face */
     const fmpq *point;    /* in the face's relative interior */
-} crease_face;
+} crease_probe_face;
 
-typedef bool (*crease_face_visitor)(void *context, const crease_face *face);
+typedef bool (*crease_probe_face_visitor)(void *context, const crease_probe_face *face);
 
 /* Visits the faces of every dimension in a fixed order, the region itself first. With `owned`, it
  * visits only those whose facets all have a lexicographically positive inward normal: each cell is
  * such a face of exactly one region. Returns false as soon as a visit does. */
-bool crease_probe_faces(crease_probe *probe, bool owned, crease_face_visitor visit, void *context);
+bool crease_probe_faces(crease_probe *probe, bool owned, crease_probe_face_visitor visit,
+                        void *context);
 
 /* Adds the owned faces to cells[0 .. dim], unless that is NULL, and clears *generic on finding a
  * cell with too many zeros. If the network has one, that happens for some region. */

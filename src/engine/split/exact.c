@@ -8,6 +8,7 @@
 #include <flint/fmpz_vec.h>
 
 #include "base/memory.h"
+#include "exact/echelon.h"
 
 /* A neuron's row of `size` integers, under the current signs of the layers before it. */
 static const fmpz *exact_row(split_worker *worker, slong neuron)
@@ -23,66 +24,11 @@ static const fmpz *exact_row(split_worker *worker, slong neuron)
                 exact_row(worker, source);
         }
         if (!worker->maker)
-            worker->maker = crease_plan_maker(plan);
+            worker->maker = crease_lazy_maker_get(plan->integers);
         crease_make_row(worker->exact_rows, worker->maker, neuron, worker->signs);
         worker->row_epoch[neuron] = epoch;
     }
     return worker->exact_rows + (neuron + 1) * (net->dim + 1) - worker->size;
-}
-
-/* Fraction-free elimination of the facets' rows, one at a time. Row r of `echelon` is zero at the
- * pivot columns of the rows before it, and its entries are minors of order r + 1. */
-typedef struct {
-    fmpz *rows;
-    int size, rank;
-    int pivot[SPLIT_MAX_SIZE];
-} echelon;
-
-/* Reduces the row that was written below the others, and keeps it if it is independent. */
-static void eliminate(echelon *form)
-{
-    int size = form->size;
-    assert(size > 0);
-    fmpz *row = form->rows + form->rank * size;
-    uint64_t open = (UINT64_C(1) << size) - 1;
-    for (int r = 0; r < form->rank; r++) {
-        const fmpz *above = form->rows + r * size;
-        int column = form->pivot[r];
-        open ^= UINT64_C(1) << column;
-        for (uint64_t left = open; left; left &= left - 1) {
-            fmpz *entry = row + lowest_bit(left);
-            fmpz_mul(entry, entry, above + column);
-            fmpz_submul(entry, row + column, above + lowest_bit(left));
-            if (r > 0)
-                fmpz_divexact(entry, entry, above - size + form->pivot[r - 1]);
-        }
-        fmpz_zero(row + column);
-    }
-    while (open && fmpz_is_zero(row + lowest_bit(open)))
-        open &= open - 1;
-    if (open)
-        form->pivot[form->rank++] = lowest_bit(open);
-}
-
-/* With the free coordinate set to the last pivot, Cramer's rule makes every division exact. */
-static void back_substitute(fmpz *point, const echelon *form)
-{
-    int size = form->size, free_column = size * (size - 1) / 2;
-    for (int r = 0; r < form->rank; r++)
-        free_column -= form->pivot[r];
-    _fmpz_vec_zero(point, size);
-    fmpz_one(point + free_column);
-    fmpz_t sum;
-    fmpz_init(sum);
-    for (int r = form->rank - 1; r >= 0; r--) {
-        const fmpz *row = form->rows + r * size;
-        if (r == form->rank - 1)
-            fmpz_set(point + free_column, row + form->pivot[r]);
-        _fmpz_vec_dot(sum, row, point, size);
-        fmpz_neg(sum, sum);
-        fmpz_divexact(point + form->pivot[r], sum, row + form->pivot[r]);
-    }
-    fmpz_clear(sum);
 }
 
 /* Turns point to the cone's side of the origin, and rounds point / chart(point) into ball. Two
@@ -110,29 +56,30 @@ static void round_into_ball(double *ball, fmpz *point, const split_worker *worke
 void crease_split_make_exact(split_worker *worker, slong vertex, const uint64_t *on, slong words)
 {
     int size = worker->size;
-    echelon form = {.rows = crease_integers_new(size * size), .size = size};
+    crease_echelon form;
+    crease_echelon_init(&form, size);
     for (slong slot = -1; form.rank < size - 1;) {
         slot = set_next(on, words, slot + 1);
         assert(slot >= 0 || worker->plan->epsilon == 0);
         if (slot < 0)
             break;
-        fmpz *row = form.rows + form.rank * size;
+        fmpz *row = crease_echelon_next_row(&form);
         if (slot >= worker->plan->space.walls)
             _fmpz_vec_set(row, exact_row(worker, worker->slot_neuron[slot]), size);
         else
             for (int k = 0; k < size; k++)
                 fmpz_set_si(row + k, wall_coefficient(worker, slot, k));
-        eliminate(&form);
+        crease_echelon_add(&form);
     }
     if (!worker->exact[vertex])
         worker->exact[vertex] = crease_integers_new(size);
     if (form.rank == size - 1) {
-        back_substitute(worker->exact[vertex], &form);
+        crease_echelon_solve(worker->exact[vertex], &form);
         round_into_ball(worker_ball(worker, vertex), worker->exact[vertex], worker);
     }
     worker->state[vertex] = VERTEX_EXACT;
     worker->credit -= 16 * size;
-    crease_integers_free(form.rows, size * size);
+    crease_echelon_clear(&form);
 }
 
 int crease_split_exact_sign(split_worker *worker, slong neuron, slong vertex)

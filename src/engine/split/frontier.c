@@ -56,11 +56,20 @@ split_task crease_frontier_take(split_frontier *frontier)
     return frontier->tasks[--frontier->count];
 }
 
+split_task crease_frontier_remove(split_frontier *frontier, const split_task *task)
+{
+    const split_task removed = *task;
+    const slong place = task - frontier->tasks;
+    memmove(frontier->tasks + place, task + 1,
+            (size_t)(--frontier->count - place) * sizeof(split_task));
+    return removed;
+}
+
 void crease_frontier_steal(split_frontier *frontier, split_frontier *from)
 {
-    crease_frontier_add(frontier, from->tasks->turns, from->tasks->length);
-    flint_free(from->tasks->turns);
-    memmove(from->tasks, from->tasks + 1, (size_t)--from->count * sizeof(split_task));
+    split_task task = crease_frontier_remove(from, from->tasks);
+    crease_frontier_add(frontier, task.turns, task.length);
+    flint_free(task.turns);
 }
 
 void crease_frontier_merge(split_frontier *frontier, const split_frontier *from)

@@ -33,6 +33,9 @@ uint8_t *crease_frontier_add(split_frontier *frontier, const uint8_t *path, slon
  * The caller frees its turns with flint_free. */
 split_task crease_frontier_take(split_frontier *frontier);
 
+/* The same for any one of its tasks. */
+split_task crease_frontier_remove(split_frontier *frontier, const split_task *task);
+
 /* Moves a shortest task of `from`, likely its largest, to frontier. */
 void crease_frontier_steal(split_frontier *frontier, split_frontier *from);
 
@@ -53,10 +56,10 @@ void crease_estimate_free(split_estimate *estimate);
 /* Reports progress to run, if it listens. Samples more paths in a small share of the time. */
 void crease_estimate_report(split_estimate *estimate, const crease_run *run, double regions_done);
 
-/* pool.c: works on frontier with the threads, stop flag and visitor of options, until it is empty
- * or `seconds` have passed; some work is done however few they are. estimate may be NULL. Fails
- * with CREASE_ESTOPPED, after which a frontier without a visitor can still be resumed, or with
- * CREASE_ELIMIT if a region has too many vertices. */
+/* pool.c: counts on frontier with the run of options, until it is empty or `seconds` have passed;
+ * some work is done however few they are. estimate may be NULL. Fails with CREASE_ESTOPPED, after
+ * which the frontier can still be resumed, or with CREASE_ELIMIT if a region has too many vertices.
+ */
 crease_status crease_frontier_advance(split_frontier *frontier, const split_plan *plan,
                                       const crease_count_options *options, split_estimate *estimate,
                                       double seconds, crease_error *err);

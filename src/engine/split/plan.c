@@ -2,7 +2,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -165,21 +164,6 @@ static void fill_layer(split_plan *plan, scaling *scales, slong layer)
     }
 }
 
-struct split_integers {
-    pthread_mutex_t lock;
-    crease_row_maker maker;
-};
-
-const crease_row_maker *crease_plan_maker(const split_plan *plan)
-{
-    split_integers *integers = plan->integers;
-    pthread_mutex_lock(&integers->lock);
-    if (!integers->maker.net)
-        crease_row_maker_init(&integers->maker, &plan->space.net);
-    pthread_mutex_unlock(&integers->lock);
-    return &integers->maker;
-}
-
 void crease_plan_set_epsilon(split_plan *plan, double epsilon)
 {
     plan->epsilon = epsilon;
@@ -194,8 +178,8 @@ crease_status crease_plan_init(split_plan *plan, const crease_net *net, const cr
     if (status != CREASE_OK)
         return status;
     net = &plan->space.net;
-    plan->integers = crease_alloc(1, sizeof(split_integers));
-    pthread_mutex_init(&plan->integers->lock, NULL);
+    plan->integers = crease_alloc(1, sizeof(crease_lazy_maker));
+    crease_lazy_maker_init(plan->integers, net);
     plan->stride = (plan->space.size + 1) * LANES;
     plan->lead = (plan->space.size + LANES - 1) / LANES;
     plan->first_block = crease_alloc(net->layers + 1, sizeof(slong));
@@ -231,8 +215,8 @@ void crease_plan_clear(split_plan *plan)
     flint_free(plan->neuron_at);
     flint_free(plan->place);
     flint_free(plan->layer_of);
-    if (plan->integers && plan->integers->maker.net)
-        crease_row_maker_clear(&plan->integers->maker);
+    if (plan->integers)
+        crease_lazy_maker_clear(plan->integers);
     flint_free(plan->integers);
     crease_split_space_clear(&plan->space);
 }

@@ -29,11 +29,9 @@ typedef struct {
     bool same_terms; /* as the block before, in the same layer */
 } split_block;
 
-typedef struct split_integers split_integers;
-
 typedef struct {
     split_space space;
-    split_integers *integers;
+    crease_lazy_maker *integers; /* most trained networks never need them */
     bool cells;
     crease_isa isa;
 
@@ -54,9 +52,6 @@ typedef struct {
 crease_status crease_plan_init(split_plan *plan, const crease_net *net, const crease_box *box,
                                bool cells, crease_error *err);
 void crease_plan_clear(split_plan *plan);
-
-/* The network in integers, made on first use since most trained networks never need it. */
-const crease_row_maker *crease_plan_maker(const split_plan *plan);
 
 /* Sets epsilon, and gamma with it. Only a test has reason to. */
 void crease_plan_set_epsilon(split_plan *plan, double epsilon);

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "base/fail.h"
 #include "base/memory.h"
 #include "engine/counts.h"
 
@@ -20,13 +21,13 @@ static double *coordinate_rows(const split_plan *plan)
     return rows;
 }
 
-void crease_worker_init(split_worker *worker, const split_plan *plan, crease_region_visitor visit)
+void crease_worker_init(split_worker *worker, const split_plan *plan, crease_cursor *cursor)
 {
     const split_space *space = &plan->space;
     const crease_net *net = &space->net;
     slong slots = net->neurons + space->walls + 64;
     /* Zeros serve to recognise starved neurons, and the last layer feeds none. */
-    slong tracked = visit || !net->layers ? net->neurons : net->first[net->layers - 1];
+    slong tracked = cursor || !net->layers ? net->neurons : net->first[net->layers - 1];
     uint64_t wall_slots = (UINT64_C(1) << space->walls) - 1;
     *worker = (split_worker){.plan = plan,
                              .size = space->size,
@@ -46,7 +47,7 @@ void crease_worker_init(split_worker *worker, const split_plan *plan, crease_reg
                              .path = crease_alloc(net->neurons + 1, 1),
                              .degrees = crease_alloc(slots, sizeof(uint64_t)),
                              .degree_limit = 64,
-                             .visit = visit};
+                             .cursor = cursor};
     worker->signs[net->neurons] = 1;
     crease_arena_init(&worker->arena);
     crease_counts_init(&worker->counts);
@@ -93,7 +94,10 @@ bool crease_worker_grow(split_worker *worker, slong extra)
     while (capacity < used + extra)
         capacity *= 2;
     if (capacity > SPLIT_MAX_PROBES) {
-        crease_worker_abandon(worker, CREASE_ELIMIT);
+        crease_worker_abandon(worker, crease_fail(&worker->err, CREASE_ELIMIT,
+                                                  "regions need more than the split engine's limit "
+                                                  "of %d vertices; the simplex engine has none",
+                                                  SPLIT_MAX_PROBES));
         return false;
     }
     size_t ball = 2 * (size_t)worker->padded * sizeof(double);

@@ -9,10 +9,11 @@
 #include <crease/engine.h>
 
 #include "base/rng.h"
+#include "cell/cursor.h"
 #include "engine/split/cone.h"
 #include "engine/split/plan.h"
 
-enum { SPLIT_MAX_PROBES = 1 << 22 };
+enum { SPLIT_MAX_PROBES = 1 << 22, SPLIT_PARCEL_BYTES = 1 << 17 };
 
 /* A turn is TURN_POSITIVE or TURN_NEGATIVE. On the current path, TURN_PENDING is a positive turn
  * whose negative side this worker has still to walk. */
@@ -88,14 +89,19 @@ struct split_worker {
     slong degree_limit;
     crease_counts counts;
 
-    crease_region_visitor visit;
-    void *context;
-    int number;
+    crease_error err; /* goes with status; may be empty */
+
+    /* For a walk that shows its cones. Whoever gives the worker a cursor also sets `consumer`. */
+    crease_cursor *cursor;
+    const crease_walk_options *consumer;
+    const split_cone *shown;
+    slong *facet_slots; /* of the shown cone, in the order of crease_region */
+    bool skipped;
 };
 
 /* worker.c */
 
-void crease_worker_init(split_worker *worker, const split_plan *plan, crease_region_visitor visit);
+void crease_worker_init(split_worker *worker, const split_plan *plan, crease_cursor *cursor);
 void crease_worker_clear(split_worker *worker);
 
 /* Walks the subtree at a path, adding to worker->counts, until done or abandoned. */
@@ -141,8 +147,15 @@ void crease_split_check_generic(split_worker *worker, const split_cone *cone, un
 /* Tallies the cells that a finished cone owns. */
 void crease_split_tally_faces(split_worker *worker, const split_cone *cone);
 
-/* visit.c: shows a finished cone to the visitor. */
-void crease_split_visit(split_worker *worker, const split_cone *cone, slong degree, bool bounded);
+/* visit.c */
+
+/* What a worker can tell its cursor. */
+const crease_guide *crease_split_guide(const split_space *space);
+
+/* Show the consumer a finished cone, or one that a neuron of `layer` is about to cut. The latter
+ * returns whether to go on with the cut. */
+void crease_split_leaf(split_worker *worker, const split_cone *cone);
+bool crease_split_enter(split_worker *worker, const split_cone *cone, slong layer);
 
 /* The walk for each instruction set, from the root down. */
 void crease_split_walk_portable(split_worker *worker);

@@ -45,6 +45,8 @@ INLINE void enter_sides(split_worker *worker, split_batch *batch, const split_co
     for (;;) {
         if (cells)
             set_put(worker->owned, slot, turn == facing);
+        if (UNLIKELY(worker->cursor)) /* the batch records its signs only when it ends */
+            worker->signs[worker->slot_neuron[slot]] = turn == TURN_POSITIVE ? 1 : -1;
         descend(worker, batch, side + turn, open);
         if (worker->path[depth] != TURN_PENDING)
             break;
@@ -60,6 +62,8 @@ static void cut_and_descend(split_worker *worker, split_batch *batch, const spli
 {
     worker->credit -= cone->count;
     if (UNLIKELY(worker->credit < 0) && worker->depth > worker->fixed && !worker->poll(worker))
+        return;
+    if (UNLIKELY(worker->cursor) && !crease_split_enter(worker, cone, batch->layer))
         return;
     const crease_arena mark = worker->arena;
     const slong top = worker->top;

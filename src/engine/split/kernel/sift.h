@@ -164,13 +164,13 @@ INLINE bool sift_sized(split_cone *tagged, split_worker *worker, split_batch *ba
         /* Sifting again for the same cone would drop nothing, at a cost quadratic in the width. */
         if (list.count > LANES && batch->sifted_at != worker->depth)
             list = drop_misses(worker, &list, &at, cone->count,
-                               batch->layer < last || worker->visit, size);
+                               batch->layer < last || worker->cursor, size);
     } while (list.count == 0);
 
     slong taken = list.count < LANES ? list.count : LANES;
     batch->lanes = (split_list){list.rows, list.neurons, taken};
     batch->rest = (split_list){list.rows + stride, list.neurons + taken, list.count - taken};
-    batch->final = batch->layer == last && list.count == taken && !worker->visit;
+    batch->final = batch->layer == last && list.count == taken && !worker->cursor;
     batch->sifted_at = worker->depth;
     batch->zero_lanes = 0;
     probe_vertices(tagged, worker, batch, cone, &at, size);

@@ -119,8 +119,8 @@ INLINE void tally_region(split_worker *worker, const split_cone *cone)
     worker->bounded += bounded;
     if (worker->plan->cells && !tally_simple_faces(worker, cone, 0))
         crease_split_tally_faces(worker, cone);
-    if (worker->visit)
-        crease_split_visit(worker, cone, degree, bounded);
+    if (worker->cursor)
+        crease_split_leaf(worker, cone);
 }
 
 /* Tallies the two sides of the last cut of a one-word cone, without making its vertices. Returns
