@@ -4,8 +4,9 @@
 #   tests/fuzz/run.sh [-t SECONDS] [NAME...]
 #
 # Without -t, each target makes RUNS (default 3000) runs from a fixed random seed, as in CI. With
-# -t, each runs that long and keeps its corpus. The library, the logs and any input
-# that fails are left in FUZZ_DIR (default build/fuzz). MAKEFLAGS applies to the build.
+# -t, each runs until it has had that much processor time, however busy the machine, and keeps its
+# corpus. The library, the logs and any input that fails are left in FUZZ_DIR (default build/fuzz).
+# MAKEFLAGS applies to the build.
 #
 # A target is a file tests/fuzz/NAME.c that defines LLVMFuzzerTestOneInput. These lines in it
 # hold shell patterns, relative to the top of the tree:
@@ -56,6 +57,22 @@ patterns() {
     sed -n "s|^// $1: ||p" "tests/fuzz/$name.c"
 }
 
+# Runs the target once, with more options, and adds to the log and to the seconds `used`.
+fuzz() {
+    env time -f '%U %S' -o "$dir/$name.time" "$dir/fuzz-$name" "$@" -timeout=60 -rss_limit_mb=2048 \
+        -artifact_prefix="$dir/$name-" "$corpus" >>"$dir/$name.log" 2>&1 || return
+    used=$((used + $(awk '{ print int($1 + $2) }' "$dir/$name.time")))
+}
+
+fuzz_enough() {
+    used=0
+    : >"$dir/$name.log"
+    [ -n "$seconds" ] || fuzz -seed=1 -runs="${RUNS:-3000}" || return
+    while [ "$used" -lt "${seconds:-0}" ]; do
+        fuzz -max_total_time=$((seconds - used + 1)) || return
+    done
+}
+
 failed=0
 for name; do
     # shellcheck disable=SC2046,SC2086
@@ -64,19 +81,18 @@ for name; do
         -o "$dir/fuzz-$name"
 
     if [ -n "$seconds" ]; then
-        corpus=$dir/corpus-$name length=-max_total_time=$seconds
+        corpus=$dir/corpus-$name
     else
-        corpus=$dir/seeds-$name length="-seed=1 -runs=${RUNS:-3000}"
+        corpus=$dir/seeds-$name
         rm -rf "$corpus"
     fi
     mkdir -p "$corpus"
     # shellcheck disable=SC2046
     cp -f $(patterns Seeds) "$corpus"
 
-    # shellcheck disable=SC2086
-    if "$dir/fuzz-$name" $length -timeout=60 -rss_limit_mb=2048 -artifact_prefix="$dir/$name-" \
-        "$corpus" >"$dir/$name.log" 2>&1; then
-        echo "$name: $(grep '^Done' "$dir/$name.log")"
+    if fuzz_enough; then
+        runs=$(awk '/^Done/ { runs += $2 } END { print runs }' "$dir/$name.log")
+        echo "$name: $runs runs in $used s of processor time"
     else
         tail -n 60 "$dir/$name.log"
         echo "$name: FAILED"
