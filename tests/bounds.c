@@ -78,9 +78,28 @@ START_TEST(bad_shapes_are_refused)
 }
 END_TEST
 
+START_TEST(a_bad_shape_gives_zero)
+{
+    const crease_architecture bad[] = {
+        {0, 1, (slong[]){3}}, {2, 2, (slong[]){0, 3}}, {2, 1, NULL}, {2, -1, NULL}};
+    const crease_architecture *shape = _i < TEST_COUNT(bad) ? bad + _i : NULL;
+    fmpz values[6] = {1, 1, 1, 1, 1, 1};
+    crease_bound_montufar_2017(values, shape);
+    crease_bound_serra_2018(values + 1, shape);
+    crease_bound_diameter(values + 2, shape);
+    crease_parameter_count(values + 3, shape, 1);
+    crease_shallow_cells(values + 4, 2, 3, _i % 2 ? 3 : -1);
+    crease_shallow_regions(values + 5, 2, -3);
+    for (int i = 0; i < TEST_COUNT(values); i++)
+        ck_assert(fmpz_is_zero(values + i));
+    ck_assert(!crease_bound_montufar_2014(values, shape));
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     tcase_add_loop_test(tests, known_values, 0, 8);
     tcase_add_loop_test(tests, bounds_are_in_order_and_hold_for_counted_networks, 0, 100);
     tcase_add_test(tests, bad_shapes_are_refused);
+    tcase_add_loop_test(tests, a_bad_shape_gives_zero, 0, 5);
 }

@@ -7,8 +7,8 @@
 
 #include "analysis/claims/edit.h"
 #include "analysis/claims/evidence.h"
-#include "analysis/claims/faces.h"
 #include "base/memory.h"
+#include "base/packed.h"
 
 /* Each network, with everything that fails on it. */
 static const char *const standings[][2] = {
@@ -66,6 +66,7 @@ static void assert_witnesses(const crease_finding *finding, const crease_net *ne
 {
     for (int i = 0; i < finding->cell_count; i++) {
         int8_t signs[8];
+        ck_assert_int_eq(finding->cells[i].dim, net->dim);
         crease_net_eval(NULL, signs, NULL, net, finding->cells[i].point);
         char *text = crease_signs_text(signs, net->neurons);
         ck_assert_str_eq(text, finding->cells[i].signs);
@@ -111,16 +112,17 @@ static bool in_general_position(const crease_net *net)
 /* A cell is a facet of another if it has one dimension less and no sign against it. */
 static void assert_facets_match_signs(const crease_evidence *e)
 {
-    const crease_records *cells = &e->cells;
+    const crease_cell_list *cells = &e->cells;
     slong dim = e->net->dim, by_signs[4] = {0};
     for (slong a = 0; a < cells->count; a++)
         for (slong b = 0; b < cells->count; b++) {
-            const uint64_t *inner = crease_record(cells, a), *outer = crease_record(cells, b);
-            bool is_facet = inner[1] + 1 == outer[1];
+            const uint64_t *inner = crease_table_key(&cells->signs, a);
+            const uint64_t *outer = crease_table_key(&cells->signs, b);
+            bool is_facet = cells->dims[a] + 1 == cells->dims[b];
             for (slong i = 0; is_facet && i < e->net->neurons; i++)
                 is_facet = crease_packed_sign(inner, i) == 0 ||
                            crease_packed_sign(inner, i) == crease_packed_sign(outer, i);
-            by_signs[outer[1]] += is_facet;
+            by_signs[cells->dims[b]] += is_facet;
         }
     fmpz *facets = crease_integers_new(dim + 1);
     ASSERT_OK(crease_count_cell_facets(facets, e->net, &e->domain, &err));
@@ -136,13 +138,43 @@ static void assert_cells_match_counts(const crease_evidence *e)
 {
     slong all[4] = {0}, on_last[4] = {0};
     for (slong i = 0; i < e->cells.count; i++) {
-        const uint64_t *cell = crease_record(&e->cells, i);
-        all[cell[1]]++;
-        on_last[cell[1]] += crease_packed_sign(cell, e->net->neurons - 1) == 0;
+        const uint64_t *cell = crease_table_key(&e->cells.signs, i);
+        all[e->cells.dims[i]]++;
+        on_last[e->cells.dims[i]] += crease_packed_sign(cell, e->net->neurons - 1) == 0;
     }
     for (slong k = 0; k <= e->net->dim; k++) {
         ck_assert_int_eq(fmpz_get_si(e->result->steps->cells + k), all[k]);
         ck_assert_int_eq(fmpz_get_si(e->result->steps->on_neuron + k), on_last[k]);
+    }
+}
+
+/* The dimension of the cell that has cell i's signs but for one, or -1. */
+static slong changed_dim(const crease_cell_list *cells, slong i, slong neuron, int sign)
+{
+    uint64_t key = *crease_table_key(&cells->signs, i);
+    crease_packed_set(&key, neuron, sign);
+    slong found = crease_table_find(&cells->signs, &key);
+    return found < 0 ? -1 : cells->dims[found];
+}
+
+static void assert_classes_match_definition(const crease_evidence *e)
+{
+    const crease_cell_list *cells = &e->cells;
+    for (slong neuron = 0; neuron < e->net->neurons; neuron++) {
+        crease_cell_classes want = {0};
+        for (slong i = 0; i < cells->count; i++) {
+            int sign = (int)crease_packed_sign(crease_table_key(&cells->signs, i), neuron);
+            slong wall = changed_dim(cells, i, neuron, 0), dim = cells->dims[i];
+            if (sign == 0)
+                want.on_neuron++;
+            else if (wall < 0)
+                want.untouched++;
+            else if (wall == dim - 1 && changed_dim(cells, i, neuron, -sign) == dim)
+                want.halves++;
+            else
+                want.unclassified++;
+        }
+        ck_assert_mem_eq(&want, e->result->classes + neuron, sizeof want);
     }
 }
 
@@ -153,11 +185,13 @@ START_TEST(degenerate_networks_are_judged_consistently)
     crease_box box;
     test_net_degenerate(&net, &rng, 3, 8);
     test_box_small(&box, &rng, net.dim);
+    if (_i % 8 == 0 && net.dim > 1)
+        fmpq_set(box.high + _i / 8 % net.dim, box.low + _i / 8 % net.dim);
     crease_verify_options options = {.box = _i % 4 ? NULL : &box};
     crease_verification found;
     crease_evidence e;
     crease_verification_init(&found);
-    crease_evidence_init(&e, &found, &net, &options);
+    ASSERT_OK(crease_evidence_init(&e, &found, &net, &options, &err));
     for (crease_claim c = 0; c < CREASE_CLAIMS; c++)
         if (crease_judge(&e, c) && c != CREASE_SUPERTRANSVERSAL)
             assert_witnesses(found.findings + c, &net, options.box);
@@ -171,9 +205,10 @@ START_TEST(degenerate_networks_are_judged_consistently)
     ck_assert_int_eq(found.findings[CREASE_GENERIC].cell_count, !e.counts.generic);
     ck_assert(e.counts.generic || found.findings[CREASE_SUPERTRANSVERSAL].cell_count == 1);
     ck_assert_int_eq(found.findings[CREASE_GENERAL_POSITION].standing == CREASE_HOLDS,
-                     in_general_position(&net));
+                     in_general_position(e.net));
     assert_cells_match_counts(&e);
     assert_facets_match_signs(&e);
+    assert_classes_match_definition(&e);
     crease_evidence_clear(&e);
     crease_verification_clear(&found);
     crease_box_clear(&box);
@@ -181,56 +216,45 @@ START_TEST(degenerate_networks_are_judged_consistently)
 }
 END_TEST
 
-/* Sums a hash of each face's dimension and facets, which no order of visits changes. */
-typedef struct {
-    slong degree;
-    uint64_t sum;
-} face_digest;
-
-static bool digest_face(void *context, const crease_cell *cell)
+/* With x_2 = 2 the three neurons meet at x_1 = 1. */
+START_TEST(a_fixed_input_lowers_the_dimension)
 {
-    face_digest *digest = context;
-    uint64_t code = (uint64_t)cell->dim + 1;
-    for (slong f = 0; f < digest->degree; f++)
-        code = 2 * code + cell->on_facet[f];
-    digest->sum += crease_mix(code);
-    return true;
-}
-
-static bool compare_faces(void *context, int worker, const crease_region *region)
-{
-    crease_face_finder *finder = context;
-    face_digest digests[2] = {{region->degree, 0}, {region->degree, 0}};
-    (void)worker;
-    for (int by_vertices = 0; by_vertices < 2; by_vertices++) {
-        finder->vertex_dim = by_vertices ? finder->shape.dim : 0;
-        crease_visit_faces(finder, region, false, digest_face, digests + by_vertices);
+    json_t *report = test_run_json(
+        0, "crease verify data/cases/three-lines-through-a-point.json --box 0:3,2:2 --json");
+    test_assert_fields(json_array_get(json_object_get(report, "peeling"), 0), "{'cells': [1, 2]}");
+    test_assert_fields(json_object_get(json_object_get(report, "claims"), "euler"),
+                       "{'status': 'holds', 'detail': 'the alternating sum is -1'}");
+    for (int i = 0; i < 2; i++) {
+        json_t *details = json_object_get(report, "assumption_details");
+        json_t *entry = json_object_get(details, i ? "generic" : "supertransversal");
+        json_t *cells = json_object_get(json_object_get(entry, "witness"), "cells");
+        json_t *point = json_object_get(json_array_get(cells, 0), "point");
+        ck_assert_str_eq(json_string_value(json_array_get(point, 1)), "2");
     }
-    ck_assert_uint_eq(digests[0].sum, digests[1].sum);
-    return true;
+    json_decref(report);
 }
+END_TEST
 
-START_TEST(vertices_and_linear_programs_give_the_same_faces)
+START_TEST(bad_arguments_get_a_status)
 {
-    crease_rng rng = crease_rng_seeded(_i);
     crease_net net;
     crease_box box;
-    crease_row_maker maker;
-    crease_face_finder finder;
-    crease_counts counts;
-    test_net_degenerate(&net, &rng, 4, 7);
-    test_box_small(&box, &rng, net.dim);
-    crease_count_options options = {
-        .box = _i % 3 ? NULL : &box, .visit = compare_faces, .context = &finder};
-    crease_space *space = crease_space_new(&net, options.box);
-    crease_row_maker_init(&maker, &net);
-    crease_face_finder_init(&finder, &maker, space, options.box);
-    crease_counts_init(&counts);
-    ASSERT_OK(crease_count(&counts, &net, &options, &err));
-    crease_counts_clear(&counts);
-    crease_face_finder_clear(&finder);
-    crease_row_maker_clear(&maker);
-    crease_space_free(space);
+    crease_verification found;
+    crease_claim_set set;
+    read_case(&net, "three-lines-through-a-point");
+    crease_box_init(&box, 2);
+    crease_verification_init(&found);
+    ck_assert_int_eq(crease_verify(NULL, &net, NULL, NULL), CREASE_EINPUT);
+    ck_assert_int_eq(crease_verify(&found, NULL, NULL, NULL), CREASE_EINPUT);
+    fmpq_set_si(box.low, 2, 1);
+    ck_assert_int_eq(crease_verify(&found, &net, &(crease_verify_options){.box = &box}, NULL),
+                     CREASE_EINPUT);
+    ck_assert_int_eq(crease_claims_parse(&set, NULL, NULL), CREASE_EINPUT);
+    ck_assert_str_eq(crease_claim_name(CREASE_CLAIMS), "unknown");
+    ck_assert_str_eq(crease_standing_name((crease_standing)-1), "unknown");
+    ck_assert(!crease_net_is_plain(NULL));
+    crease_verification_clear(NULL);
+    crease_verification_clear(&found);
     crease_box_clear(&box);
     crease_net_clear(&net);
 }
@@ -261,7 +285,7 @@ static const crease_claim unbroken[] = {
 static void damage(crease_evidence *e, crease_claim claim)
 {
     if (claim == CREASE_INJECTIVE)
-        crease_record(&e->cells, 5)[0] = crease_record(&e->cells, 4)[0];
+        crease_cell_list_add(&e->cells, crease_table_key(&e->cells.signs, 4), 1);
     else if (claim == CREASE_THEOREM_3_8_UPPER || claim == CREASE_THEOREM_3_8_LOWER)
         e->diameter.lower = e->diameter.upper = claim == CREASE_THEOREM_3_8_UPPER ? 7 : 1;
     else if (claim == CREASE_ZASLAVSKY)
@@ -280,7 +304,7 @@ START_TEST(an_injected_fault_is_caught)
     read_case(&net, "shallow-generic-d2-n6");
     crease_verification_init(&found);
     for (int damaged = 0; damaged < 2; damaged++) {
-        crease_evidence_init(&e, &found, &net, &(crease_verify_options){0});
+        ASSERT_OK(crease_evidence_init(&e, &found, &net, &(crease_verify_options){0}, &err));
         ck_assert(crease_need(&e, CREASE_PART_CELLS, NULL) &&
                   crease_need(&e, CREASE_PART_DIAMETER, NULL) &&
                   crease_peel(&e, net.neurons, found.findings + unbroken[_i]));
@@ -381,7 +405,8 @@ void test_suite(TCase *tests)
 {
     tcase_add_loop_test(tests, known_networks_have_their_standing, 0, TEST_COUNT(standings));
     tcase_add_loop_test(tests, degenerate_networks_are_judged_consistently, 0, 120);
-    tcase_add_loop_test(tests, vertices_and_linear_programs_give_the_same_faces, 0, 40);
+    tcase_add_test(tests, a_fixed_input_lowers_the_dimension);
+    tcase_add_test(tests, bad_arguments_get_a_status);
     tcase_add_test(tests, many_inputs_are_no_obstacle);
     tcase_add_loop_test(tests, an_injected_fault_is_caught, 0, TEST_COUNT(unbroken));
     tcase_add_test(tests, an_unlucky_prime_misleads_nobody);

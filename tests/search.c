@@ -200,6 +200,53 @@ START_TEST(bad_requests_are_refused)
 }
 END_TEST
 
+START_TEST(bad_arguments_get_a_status)
+{
+    crease_architecture shape = {2, 1, (slong[]){3}}, empty = {2, 1, (slong[]){0}};
+    crease_architecture wider = {2, 1, (slong[]){4}};
+    crease_search_options options = {.sampler = {shape, shape}, .trials = 1};
+    crease_search_result result;
+    crease_net net;
+    fmpq values[2] = {{0, 1}, {0, 1}};
+    slong trials;
+    crease_net_init(&net, 0);
+    ck_assert_int_eq(crease_net_random(&net, NULL, 1, NULL), CREASE_EINPUT);
+    ck_assert_int_eq(crease_net_random(&net, &(crease_sampler){empty, empty, 0, 0}, 1, NULL),
+                     CREASE_EINPUT);
+    ck_assert_int_eq(crease_net_random(&net, &(crease_sampler){wider, shape, 0, 0}, 1, NULL),
+                     CREASE_ESHAPE);
+    ASSERT_OK(crease_net_random(&net, &options.sampler, 1, &err));
+    ck_assert_int_eq(crease_search(&result, &net, NULL, &options, NULL), CREASE_EINPUT);
+    ck_assert_int_eq(crease_shrink(&net, CREASE_CLAIMS, 0, &options, NULL), CREASE_EINPUT);
+    ck_assert_int_eq(crease_shrink(&net, CREASE_EULER, 0, &options, NULL), CREASE_EINPUT);
+    ck_assert_int_eq(crease_shrink(&net, CREASE_EULER, 0, NULL, NULL), CREASE_EINPUT);
+    ck_assert_int_eq(
+        crease_maximise(values, values + 1, &trials, &net, (crease_objective)3, &options, NULL),
+        CREASE_EINPUT);
+    ck_assert_int_eq(
+        crease_maximise(values, values + 1, &trials, NULL, CREASE_REGIONS, &options, NULL),
+        CREASE_EINPUT);
+    ck_assert_str_eq(crease_family_name(CREASE_FAMILIES), "unknown");
+    crease_net_clear(&net);
+}
+END_TEST
+
+/* Three neurons cut a line into four regions at most, and a plane into seven. */
+START_TEST(a_box_may_fix_an_input)
+{
+    json_t *report = test_run_json(0, "crease search --maximise regions --inputs 2 --hidden 3 "
+                                      "--box -9:9,1:1 --trials 200 --json");
+    test_assert_fields(report, "{'best': '4', 'input_dim': 2}");
+    json_decref(report);
+    report = test_run_json(
+        1, "crease search --claim theorem-3.5 --inputs 2 --hidden 2 --box 0:1,3:3 --json");
+    test_assert_fields(report, "{'detail': 'least degree 0 < 1', 'input_dim': 2}");
+    json_t *cell = json_array_get(json_object_get(json_object_get(report, "witness"), "cells"), 0);
+    ck_assert_str_eq(json_string_value(json_array_get(json_object_get(cell, "point"), 1)), "3");
+    json_decref(report);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     tcase_add_test(tests, gaussians_follow_the_normal_distribution);
@@ -212,4 +259,6 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, climbing_reaches_the_same_height_for_each_objective, 0, 3);
     tcase_add_test(tests, climbing_starts_from_a_given_network);
     tcase_add_test(tests, bad_requests_are_refused);
+    tcase_add_test(tests, bad_arguments_get_a_status);
+    tcase_add_test(tests, a_box_may_fix_an_input);
 }

@@ -1,4 +1,5 @@
-/* Closed forms, in big integers, for what a network of a given shape can have. */
+/* Closed forms, in big integers, for what a network of a given shape can have. A shape that is
+ * not valid, or a negative size, gives 0. A NULL result is left alone. */
 #ifndef CREASE_BOUNDS_H
 #define CREASE_BOUNDS_H
 
@@ -11,6 +12,9 @@ typedef struct {
     slong dim, layers;
     const slong *widths;
 } crease_architecture;
+
+/* Whether shape is as described above. False for NULL. */
+bool crease_architecture_is_valid(const crease_architecture *shape);
 
 /* One layer of `width` neurons in general position on R^dim, which no single layer exceeds: its
  * regions, its cells of dimension k <= dim, and its average degree. Time: O(min(dim, width))
@@ -29,8 +33,8 @@ void crease_bound_montufar_2017(fmpz_t regions, const crease_architecture *shape
 void crease_bound_serra_2018(fmpz_t regions, const crease_architecture *shape);
 
 /* A number of regions that some network of the shape reaches, by Montufar, Pascanu, Cho and
- * Bengio (2014). Returns false, changing nothing, if a layer before the last is narrower than the
- * input, which the construction needs. */
+ * Bengio (2014). Returns false, changing nothing, if the shape is not valid or a layer before the
+ * last is narrower than the input, which the construction needs. */
 bool crease_bound_montufar_2014(fmpz_t regions, const crease_architecture *shape);
 
 /* The product of (width + 1) over the layers, less 1: the bound on the graph's diameter. */

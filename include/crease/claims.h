@@ -36,7 +36,7 @@ typedef enum {
 typedef uint32_t crease_claim_set;
 #define CREASE_CLAIM_BIT(claim) ((crease_claim_set)1 << (claim))
 
-/* The id, such as "theorem-3.4" or "general_position". The string is static. */
+/* The id, such as "theorem-3.4" or "general_position", or "unknown". The string is static. */
 const char *crease_claim_name(crease_claim claim);
 
 /* Reads ids between commas, in any letter case and with - or _. "assumptions" stands for those
@@ -50,7 +50,7 @@ typedef enum {
     CREASE_NOT_APPLICABLE
 } crease_standing;
 
-/* "undecided", "holds", "fails" or "not-applicable". */
+/* "undecided", "holds", "fails", "not-applicable" or "unknown". */
 const char *crease_standing_name(crease_standing standing);
 
 /* A cell as text, such as "+0-", and a point of `dim` coordinates in it. */
@@ -85,7 +85,7 @@ typedef struct {
 
 typedef struct {
     crease_finding findings[CREASE_CLAIMS];
-    slong dim, step_count;
+    slong dim, step_count;        /* dim counts the free inputs: it is the claims' d */
     crease_peeling_step *steps;   /* the last neuron first, as far as the claims needed */
     crease_cell_classes *classes; /* one per neuron, or NULL */
     bool counted; /* false if the regions themselves were needed and were too many */
@@ -95,22 +95,27 @@ typedef struct {
 typedef struct {
     const crease_box *box;
     crease_claim_set claims; /* 0 for all */
-    /* The most cells that a check examines one by one; other work is limited in proportion. What
-     * is decided does not depend on the machine. 0 for the default. */
+    /* The most cells that a check examines one by one; other work is limited in proportion. From
+     * the default up, 20 cells that doubles settle count as one. What is decided depends on
+     * neither the machine nor the threads. 0 or less for the default. */
     slong budget;
     const crease_run *run;
 } crease_verify_options;
 
+/* Both do nothing with NULL. */
 void crease_verification_init(crease_verification *verification);
 void crease_verification_clear(crease_verification *verification);
 
-/* Replaces verification. A claim is evaluated whether or not the assumptions hold. Fails with
- * CREASE_ESHAPE if the box has another dimension, and with CREASE_ESTOPPED, leaving what was
- * decided so far. */
+/* Replaces verification. A claim is evaluated whether or not the assumptions hold. Where the box
+ * fixes inputs, the network is taken as a function of the others, and points keep all their
+ * coordinates. Fails with CREASE_ESHAPE if the box has another dimension, with CREASE_EINPUT if it
+ * is reversed or leaves no input free or if verification or net is NULL, and with CREASE_ESTOPPED,
+ * leaving what was decided so far. */
 crease_status crease_verify(crease_verification *verification, const crease_net *net,
                             const crease_verify_options *options, crease_error *err);
 
-/* Whether net is what the paper studies: ReLU layers that each read only the one before. */
+/* Whether net is what the paper studies: ReLU layers that each read only the one before. False
+ * for NULL. */
 bool crease_net_is_plain(const crease_net *net);
 
 CREASE_END_DECLS

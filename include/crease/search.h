@@ -1,5 +1,7 @@
 /* Random networks, the hunt for counterexamples, and climbing towards extreme networks.
- * For a given seed, every result is the same on every machine and for every number of threads. */
+ * For a given seed, every result is the same on every machine and for every number of threads.
+ * Only `err`, a box and a run may be NULL; any other NULL, or an unknown enumerator, gives
+ * CREASE_EINPUT. */
 #ifndef CREASE_SEARCH_H
 #define CREASE_SEARCH_H
 
@@ -20,7 +22,7 @@ typedef enum {
     CREASE_FAMILIES
 } crease_family;
 
-/* Such as "zero-biases". The string is static. */
+/* Such as "zero-biases", or "unknown". The string is static. */
 const char *crease_family_name(crease_family family);
 
 /* Dense ReLU networks with one output. Each size is uniform from its value in `least` to that in
@@ -31,7 +33,8 @@ typedef struct {
     uint64_t seed;
 } crease_sampler;
 
-/* Replaces net by the sampler's network number `trial`. Fails with CREASE_ELIMIT if the largest
+/* Replaces net by the sampler's network number `trial`. Fails with CREASE_EINPUT if a shape is not
+ * valid, with CREASE_ESHAPE if `least` is not within `most`, and with CREASE_ELIMIT if the largest
  * shape has more weights than the limit above, or is past those of a network. */
 crease_status crease_net_random(crease_net *net, const crease_sampler *sampler, slong trial,
                                 crease_error *err);
@@ -39,7 +42,7 @@ crease_status crease_net_random(crease_net *net, const crease_sampler *sampler, 
 typedef struct {
     crease_sampler sampler;
     slong trials;
-    const crease_box *box; /* needs a fixed number of inputs */
+    const crease_box *box; /* needs `least` and `most` to have its number of inputs */
     slong budget;          /* as for crease_verify */
     const crease_run *run;
 } crease_search_options;
@@ -65,8 +68,8 @@ crease_status crease_search(crease_search_result *result, crease_net *net,
 
 /* Replaces net, on which claim fails, by a network of no more neurons and with integer weights on
  * which it still fails. What is `assumed`, and the paper's assumptions that held, still hold. The
- * result is locally smallest, not the smallest there is. Fails with CREASE_ESTOPPED, leaving a
- * counterexample. */
+ * result is locally smallest, not the smallest there is. Fails as crease_verify does on a bad box,
+ * with CREASE_EINPUT if net is no counterexample, and with CREASE_ESTOPPED, leaving one. */
 crease_status crease_shrink(crease_net *net, crease_claim claim, crease_claim_set assumed,
                             const crease_search_options *options, crease_error *err);
 

@@ -44,6 +44,8 @@ typedef struct {
     /* May be NULL. Visits the faces off the walls without listing generators. */
     bool (*faces)(void *engine, crease_cursor *cursor, bool owned, crease_face_visitor visit,
                   void *context);
+    /* May be NULL. The number of vertices and rays that the engine holds. */
+    slong (*size)(const void *engine);
 } crease_guide;
 
 /* What has been worked out for the current region. */
@@ -128,6 +130,12 @@ static inline bool cursor_lacks(crease_cursor *cursor, unsigned what)
 static inline void *cursor_take(crease_cursor *cursor, slong count, size_t size)
 {
     return arena_take(&cursor->arena, (size_t)count * size);
+}
+
+/* The vertices and rays that the engine holds for the region, at no cost. 0 if it holds none. */
+static inline slong cursor_size(const crease_cursor *cursor)
+{
+    return cursor->guide->size ? cursor->guide->size(cursor->engine) : 0;
 }
 
 /* The first neuron that vanishes on a facet. The region must have been described. */

@@ -62,17 +62,24 @@ static void print_search(const cli_args *args, const crease_search_result *resul
     cli_print_line(args, "counterexample", result->found ? "found" : "none");
 }
 
-/* The shrunk network is checked again from scratch, and that is what is reported. */
+/* The shrunk network is checked again from scratch, and that is what is reported. After a stop
+ * only the claim is, which takes as long as one trial. */
 static int report_counterexample(job *j, const crease_search_result *result, bool complete)
 {
     const crease_box *box = j->options.box;
     crease_verify_options checking = {.box = box,
                                       .claims = CREASE_CLAIM_BIT(result->claim) |
                                                 (CREASE_CLAIM_BIT(CREASE_ASSUMPTIONS) - 1),
-                                      .budget = j->options.budget};
+                                      .budget = j->options.budget,
+                                      .run = j->options.run};
     crease_verification found;
     crease_verification_init(&found);
-    crease_verify(&found, &j->net, &checking, NULL);
+    if (crease_verify(&found, &j->net, &checking, NULL) == CREASE_ESTOPPED) {
+        complete = false;
+        checking.claims = CREASE_CLAIM_BIT(result->claim);
+        checking.run = NULL;
+        crease_verify(&found, &j->net, &checking, NULL);
+    }
     json_t *report = NULL;
     if (j->args->json) {
         report = search_json(result, complete);

@@ -9,13 +9,13 @@ static json_t *cells_json(const fmpz *cells, slong dim)
     return cells ? crease_json_integers(cells, dim + 1) : json_null();
 }
 
-static json_t *step_json(const crease_peeling_step *step, const crease_net *net)
+static json_t *step_json(const crease_peeling_step *step, const crease_net *net, slong dim)
 {
     cli_place place = cli_place_of(net, step->neuron);
     return json_pack("{s:I, s:I, s:o, s:o, s:o, s:o, s:o}", "layer", (json_int_t)place.layer,
-                     "neuron", (json_int_t)place.neuron, "cells", cells_json(step->cells, net->dim),
-                     "on_neuron", cells_json(step->on_neuron, net->dim), "without",
-                     cells_json(step->without, net->dim), "recurrence",
+                     "neuron", (json_int_t)place.neuron, "cells", cells_json(step->cells, dim),
+                     "on_neuron", cells_json(step->on_neuron, dim), "without",
+                     cells_json(step->without, dim), "recurrence",
                      cli_standing_json(step->recurrence), "average_degree",
                      crease_json_rational(step->average_degree));
 }
@@ -42,7 +42,7 @@ static void report_json(const cli_args *args, const crease_verification *found,
     const crease_net *net = &model->net;
     json_t *peeling = json_array(), *claims = json_object(), *details = json_object();
     for (slong i = 0; i < found->step_count; i++)
-        json_array_append_new(peeling, step_json(found->steps + i, net));
+        json_array_append_new(peeling, step_json(found->steps + i, net, found->dim));
     for (crease_claim c = 0; c < CREASE_CLAIMS; c++)
         if (checked & CREASE_CLAIM_BIT(c))
             json_object_set_new(c < CREASE_ASSUMPTIONS ? details : claims, crease_claim_name(c),
@@ -70,13 +70,14 @@ static char *cells_text(const fmpz *cells, slong from, slong dim)
     return text;
 }
 
-static void fill_row(char **row, const crease_peeling_step *step, const crease_net *net, slong from)
+static void fill_row(char **row, const crease_peeling_step *step, const crease_net *net, slong from,
+                     slong dim)
 {
     cli_place place = cli_place_of(net, step->neuron);
     row[0] = crease_format("%ld.%ld", place.layer, place.neuron);
-    row[1] = cells_text(step->cells, from, net->dim);
-    row[2] = cells_text(step->on_neuron, from, net->dim);
-    row[3] = cells_text(step->without, from, net->dim);
+    row[1] = cells_text(step->cells, from, dim);
+    row[2] = cells_text(step->on_neuron, from, dim);
+    row[3] = cells_text(step->without, from, dim);
     row[4] = crease_format("%s", crease_standing_name(step->recurrence));
     row[5] = crease_number_decimal(step->average_degree, 4);
 }
@@ -85,16 +86,16 @@ static void print_peeling(FILE *out, const crease_verification *found, const cre
 {
     static const char *const heads[COLUMNS] = {"neuron",     "cells",     "on the neuron",
                                                "without it", "lemma-3.3", "average degree"};
-    slong rows = found->step_count + 1, from = FLINT_MAX(0, net->dim - net->neurons);
+    slong rows = found->step_count + 1, dim = found->dim, from = FLINT_MAX(0, dim - net->neurons);
     char **table = crease_alloc(rows * COLUMNS, sizeof(char *));
     int widths[COLUMNS] = {0};
     for (int c = 0; c < COLUMNS; c++)
         table[c] = crease_format("%s", heads[c]);
     for (slong r = 1; r < rows; r++)
-        fill_row(table + r * COLUMNS, found->steps + r - 1, net, from);
+        fill_row(table + r * COLUMNS, found->steps + r - 1, net, from, dim);
     for (slong i = 0; i < rows * COLUMNS; i++)
         widths[i % COLUMNS] = FLINT_MAX(widths[i % COLUMNS], (int)strlen(table[i]));
-    fprintf(out, "\nPeeling, with cells as N_%ld .. N_%ld\n", from, net->dim);
+    fprintf(out, "\nPeeling, with cells as N_%ld .. N_%ld\n", from, dim);
     for (slong i = 0; i < rows * COLUMNS; i++) {
         bool last = i % COLUMNS == COLUMNS - 1;
         fprintf(out, "%-*s%s", last ? 0 : widths[i % COLUMNS], table[i], last ? "\n" : "   ");
@@ -172,7 +173,7 @@ static int run(const cli_args *args)
 static const cli_option options[] = {
     {"require", "ID,...", "End with status 1 if one of these claims or assumptions fails"},
     {"only", "ID,...", "Check only these claims, beside the assumptions and those required"},
-    {"budget", "N", "Examine at most N cells in a costly check (default 1e6)"},
+    {"budget", "N", "Limit each costly check to work worth N cells (default 1e6)"},
     {0}};
 
 const cli_command cli_command_verify = {

@@ -2,41 +2,48 @@
 #include "analysis/claims/evidence.h"
 
 #include "analysis/claims/edit.h"
-#include "analysis/graph/capped.h"
+#include "analysis/claims/witness.h"
 #include "base/memory.h"
+#include "base/packed.h"
+
+enum {
+    FACE_STEPS = 500, /* for a face that is looked at in the search for a witness */
+    LATE_SHARE = 4    /* once a tail is over budget, the rest get the allowance over this */
+};
 
 void crease_judge_injective(crease_finding *finding, crease_evidence *e)
 {
     if (!crease_need(e, CREASE_PART_CELLS, finding))
         return;
-    const crease_records *cells = &e->cells;
-    for (slong i = 0; i < cells->count; i++) {
-        const uint64_t *cell = crease_record(cells, i);
-        if (!crease_records_match(cells, i + 1, cell))
-            continue;
-        crease_conclude(finding, CREASE_FAILS, "a %ld-cell and a %ld-cell have the same signs",
-                        (slong)cell[cells->words], (slong)cell[cells->stride + cells->words]);
-        int8_t *signs = crease_alloc(e->net->neurons, 1);
-        crease_unpack(signs, cell, e->net->neurons);
-        crease_show_cell(finding, e, signs);
-        flint_free(signs);
+    const crease_cell_list *cells = &e->cells;
+    if (cells->twin < 0) {
+        crease_conclude(finding, CREASE_HOLDS, "points of all %ld cells have distinct signs",
+                        cells->count);
         return;
     }
-    crease_conclude(finding, CREASE_HOLDS, "points of all %ld cells have distinct signs",
-                    cells->count);
+    crease_conclude(finding, CREASE_FAILS, "a %ld-cell and a %ld-cell have the same signs",
+                    (slong)cells->dims[cells->twin], cells->twin_dim);
+    int8_t *signs = crease_alloc(e->net->neurons, 1);
+    crease_unpack(signs, crease_table_key(&cells->signs, cells->twin), e->net->neurons);
+    crease_show_cell(finding, e, signs);
+    flint_free(signs);
 }
 
 /* Explains why net, whose neuron 0 is neuron `offset` of the whole network, is not generic. */
-static void show_degenerate_cell(crease_finding *finding, const crease_graph *graph,
+static void show_degenerate_cell(crease_finding *finding, const crease_evidence *e,
                                  const crease_net *net, const crease_count_options *domain,
-                                 slong offset)
+                                 const crease_bill *bill, slong offset)
 {
-    slong dim = crease_find_cell(finding->cells, NULL, graph, net, domain);
+    slong faces =
+        crease_steps_allowed(e, CREASE_BUDGET_STEPS) / (FACE_STEPS + (slong)bill->tally_steps);
+    slong dim = crease_find_cell(finding->cells, NULL, faces, net, domain);
     if (dim < 0) {
         crease_conclude(finding, CREASE_FAILS, "a cell has too many zeros");
         return;
     }
     finding->cell_count = 1;
+    if (net->dim == e->net->dim + offset) /* it reads the inputs */
+        crease_restore_inputs(finding->cells, e);
     for (slong i = 0; i < net->neurons; i++)
         if (finding->cells->signs[i] == '0')
             crease_blame_neuron(finding, offset + i);
@@ -52,8 +59,7 @@ void crease_judge_generic(crease_finding *finding, crease_evidence *e)
         crease_conclude(finding, CREASE_HOLDS, "every k-cell has %ld - k zeros", e->net->dim);
         return;
     }
-    crease_need(e, CREASE_PART_GRAPH, NULL); /* if it is missing, it is empty */
-    show_degenerate_cell(finding, &e->graph, e->net, &e->domain, 0);
+    show_degenerate_cell(finding, e, e->net, &e->domain, &e->bill, 0);
 }
 
 /* Whether the outputs are the last layer over again, as crease_net_with_output leaves them. */
@@ -71,42 +77,48 @@ static bool outputs_already_cut(const crease_net *net)
     return true;
 }
 
-/* A region costs more in more dimensions, so fewer are allowed. */
-static crease_status examine_tail(crease_finding *finding, const crease_evidence *e,
+/* A region costs more in more dimensions, so fewer are allowed. Takes what it uses from *steps. */
+static crease_status examine_tail(crease_finding *finding, slong *steps, const crease_evidence *e,
                                   const crease_net *tail, slong layer, crease_error *err)
 {
     crease_count_options everywhere = {.run = e->domain.run};
     slong dim = FLINT_MAX(4, FLINT_MIN(tail->dim, tail->neurons));
-    slong cap = CREASE_BUDGET_TAIL * e->budget / (dim * dim * dim) + 1;
+    crease_allowance allowed = {CREASE_BUDGET_TAIL * e->budget / (dim * dim * dim) + 1, *steps};
     crease_counts counts;
-    crease_graph graph;
+    crease_bill bill = {0};
     crease_counts_init(&counts);
-    crease_graph_init(&graph);
-    crease_status status = crease_count_capped(&counts, tail, &everywhere, cap, err);
+    crease_status status = crease_count_metered(&counts, &bill, tail, &everywhere, allowed, err);
+    *steps -= bill.steps;
     if (status == CREASE_OK && !counts.generic) {
-        crease_graph_build(&graph, NULL, tail, &everywhere, NULL);
-        show_degenerate_cell(finding, &graph, tail, &everywhere, e->net->first[layer]);
+        show_degenerate_cell(finding, e, tail, &everywhere, &bill, e->net->first[layer]);
         crease_conclude(finding, CREASE_FAILS, "from layer %ld on, %s", layer + 1, finding->detail);
     }
     crease_counts_clear(&counts);
-    crease_graph_clear(&graph);
     return status;
 }
 
+/* The tails draw on one allowance. After one has overdrawn it, only a failure can still decide the
+ * matter, and the others get a small share each. */
 void crease_judge_supertransversal(crease_finding *finding, crease_evidence *e)
 {
     const crease_net *net = e->net;
     bool add_outputs = net->outputs > 0 && !outputs_already_cut(net);
     slong tails = net->layers + add_outputs;
+    slong allowed = crease_steps_allowed(e, CREASE_BUDGET_TAIL_STEPS), steps = allowed;
     crease_conclude(finding, CREASE_HOLDS, "every tail is generic");
     crease_net tail;
     crease_net_init(&tail, 0);
     for (slong layer = 0; layer < tails && finding->standing != CREASE_FAILS; layer++) {
+        if (finding->standing == CREASE_UNDECIDED) {
+            steps = allowed / LATE_SHARE / tails;
+            if (crease_run_stopped(e->domain.run) || crease_set_up_steps(net, layer) > steps)
+                continue;
+        }
         crease_error err;
         crease_net_tail(&tail, net, layer);
         crease_status status = add_outputs ? crease_net_with_output(&tail, &tail, &err) : CREASE_OK;
         if (status == CREASE_OK)
-            status = examine_tail(finding, e, &tail, layer, &err);
+            status = examine_tail(finding, &steps, e, &tail, layer, &err);
         if (finding->standing == CREASE_HOLDS && !crease_went_well(finding, status, &err) &&
             status == CREASE_ELIMIT)
             crease_conclude(finding, CREASE_UNDECIDED, "over budget: from layer %ld on, %s",

@@ -2,6 +2,23 @@
 
 #include "base/memory.h"
 
+bool crease_architecture_is_valid(const crease_architecture *shape)
+{
+    bool valid = shape && shape->dim >= 1 && shape->dim < WORD_MAX && shape->layers >= 0 &&
+                 (shape->widths || shape->layers == 0);
+    for (slong l = 0; valid && l < shape->layers; l++)
+        valid = shape->widths[l] >= 1 && shape->widths[l] < WORD_MAX;
+    return valid;
+}
+
+/* Whether there is anything to compute. If not, the result is 0. */
+static bool accepts(fmpz_t result, bool valid)
+{
+    if (result && !valid)
+        fmpz_zero(result);
+    return result && valid;
+}
+
 /* Turns C(n, j) into C(n, j + 1). */
 static void next_binomial(fmpz_t binomial, slong n, slong j)
 {
@@ -11,6 +28,8 @@ static void next_binomial(fmpz_t binomial, slong n, slong j)
 
 void crease_shallow_regions(fmpz_t regions, slong dim, slong width)
 {
+    if (!accepts(regions, dim >= 0 && width >= 0))
+        return;
     fmpz_t binomial;
     fmpz_init_set_ui(binomial, 1);
     fmpz_zero(regions);
@@ -24,10 +43,8 @@ void crease_shallow_regions(fmpz_t regions, slong dim, slong width)
 /* Any dim - k hyperplanes meet in a k-flat, which the others cut as an arrangement. */
 void crease_shallow_cells(fmpz_t cells, slong dim, slong width, slong k)
 {
-    if (dim - k > width) {
-        fmpz_zero(cells);
+    if (!accepts(cells, k >= 0 && k <= dim && dim - k <= width))
         return;
-    }
     fmpz_t flats;
     fmpz_init(flats);
     fmpz_bin_uiui(flats, (ulong)width, (ulong)(dim - k));
@@ -38,6 +55,11 @@ void crease_shallow_cells(fmpz_t cells, slong dim, slong width, slong k)
 
 void crease_shallow_average_degree(fmpq_t average, slong dim, slong width)
 {
+    if (!average)
+        return;
+    fmpq_zero(average);
+    if (dim < 1 || width < 1)
+        return;
     crease_shallow_cells(fmpq_numref(average), dim, width, dim - 1);
     fmpz_mul_ui(fmpq_numref(average), fmpq_numref(average), 2);
     crease_shallow_regions(fmpq_denref(average), dim, width);
@@ -46,6 +68,8 @@ void crease_shallow_average_degree(fmpq_t average, slong dim, slong width)
 
 void crease_parameter_count(fmpz_t parameters, const crease_architecture *shape, slong outputs)
 {
+    if (!accepts(parameters, crease_architecture_is_valid(shape) && outputs >= 0))
+        return;
     fmpz_t per_neuron;
     fmpz_init_set_si(per_neuron, shape->dim + 1);
     fmpz_zero(parameters);
@@ -61,6 +85,8 @@ void crease_parameter_count(fmpz_t parameters, const crease_architecture *shape,
  * before it. */
 void crease_bound_montufar_2017(fmpz_t regions, const crease_architecture *shape)
 {
+    if (!accepts(regions, crease_architecture_is_valid(shape)))
+        return;
     fmpz_t factor;
     fmpz_init(factor);
     fmpz_one(regions);
@@ -101,6 +127,8 @@ static fmpz *serra_layer(const fmpz *by_rank, slong top, slong width)
 
 void crease_bound_serra_2018(fmpz_t regions, const crease_architecture *shape)
 {
+    if (!accepts(regions, crease_architecture_is_valid(shape)))
+        return;
     slong top = shape->layers ? FLINT_MIN(shape->dim, shape->widths[0]) : 0;
     fmpz *by_rank = crease_integers_new(top + 1);
     fmpz_one(by_rank + top);
@@ -118,6 +146,8 @@ void crease_bound_serra_2018(fmpz_t regions, const crease_architecture *shape)
 /* Each layer but the last folds every coordinate floor(width / dim) times. */
 bool crease_bound_montufar_2014(fmpz_t regions, const crease_architecture *shape)
 {
+    if (!regions || !crease_architecture_is_valid(shape))
+        return false;
     for (slong l = 0; l + 1 < shape->layers; l++)
         if (shape->widths[l] < shape->dim)
             return false;
@@ -135,6 +165,8 @@ bool crease_bound_montufar_2014(fmpz_t regions, const crease_architecture *shape
 
 void crease_bound_diameter(fmpz_t diameter, const crease_architecture *shape)
 {
+    if (!accepts(diameter, crease_architecture_is_valid(shape)))
+        return;
     fmpz_one(diameter);
     for (slong l = 0; l < shape->layers; l++)
         fmpz_mul_si(diameter, diameter, shape->widths[l] + 1);

@@ -140,9 +140,15 @@ crease_status crease_maximise(fmpq_t first, fmpq_t best, slong *trials, crease_n
                               crease_objective objective, const crease_search_options *options,
                               crease_error *err)
 {
+    if (!first || !best || !trials)
+        return crease_fail(err, CREASE_EINPUT, "a climb needs room for its values and its trials");
     climb c = {.objective = objective, .options = options, .current = net, .best = best};
     *trials = -1;
-    crease_status status = measure(first, net, &c, err);
+    if ((unsigned)objective > CREASE_DIAMETER)
+        return crease_fail(err, CREASE_EINPUT, "there is no objective number %d", (int)objective);
+    crease_status status = crease_check_trial(net, options, err);
+    if (status == CREASE_OK)
+        status = measure(first, net, &c, err);
     if (status != CREASE_OK)
         return status;
     fmpq_set(best, first);

@@ -27,6 +27,8 @@ crease_signal_range crease_layer_signals(const crease_net *net, slong layer)
 
 bool crease_net_is_plain(const crease_net *net)
 {
+    if (!net)
+        return false;
     for (slong i = 0; i < net->neurons; i++)
         if (!fmpq_is_zero(net->slope + i))
             return false;

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "analysis/claims/witness.h"
 #include "base/memory.h"
 
 static char *argument_text(char kind, va_list *arguments)
@@ -50,10 +51,23 @@ void crease_blame_neuron(crease_finding *finding, slong neuron)
     finding->neurons[finding->neuron_count++] = neuron;
 }
 
-void crease_show_cell(crease_finding *finding, crease_evidence *e, const int8_t *signs)
+void crease_restore_inputs(crease_witness *witness, const crease_evidence *e)
+{
+    slong free_dim = e->net->dim, fixed = e->whole.whole_net->dim - free_dim;
+    fmpq *point = crease_rationals_new(witness->dim + fixed);
+    crease_domain_embed(point, &e->whole, witness->point);
+    for (slong j = free_dim; j < witness->dim; j++)
+        fmpq_swap(point + fixed + j, witness->point + j);
+    crease_rationals_free(witness->point, witness->dim);
+    witness->point = point;
+    witness->dim += fixed;
+}
+
+void crease_show_cell(crease_finding *finding, const crease_evidence *e, const int8_t *signs)
 {
     crease_witness *witness = finding->cells + finding->cell_count;
-    if (crease_need(e, CREASE_PART_GRAPH, NULL) &&
-        crease_find_cell(witness, signs, &e->graph, e->net, &e->domain) >= 0)
+    if (crease_find_cell(witness, signs, WORD_MAX, e->net, &e->domain) >= 0) {
+        crease_restore_inputs(witness, e);
         finding->cell_count++;
+    }
 }

@@ -4,6 +4,7 @@
 #include <crease/bounds.h>
 #include <string.h>
 
+#include "analysis/graph/nodes.h"
 #include "base/memory.h"
 
 static char *diameter_text(const crease_diameter *diameter)

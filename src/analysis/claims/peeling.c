@@ -33,6 +33,13 @@ static void add_step(crease_evidence *e, const crease_counts *without)
     crease_counts_average_degree(step->average_degree_without, without);
 }
 
+/* The networks shrink as the peeling goes on. Their walks are taken to shrink in proportion. */
+static double peeling_steps(const crease_evidence *e, slong steps)
+{
+    double mean_share = 1 - (double)steps / (double)(2 * e->net->neurons);
+    return (double)steps * mean_share * ((double)e->bill.steps + e->cell_count_steps) / 2;
+}
+
 bool crease_peel(crease_evidence *e, slong steps, crease_finding *finding)
 {
     if (!crease_need(e, CREASE_PART_COUNTS, finding))
@@ -43,10 +50,12 @@ bool crease_peel(crease_evidence *e, slong steps, crease_finding *finding)
                         steps, regions);
         return false;
     }
-    if (!e->result->steps)
-        e->result->steps = crease_alloc(e->net->neurons, sizeof(crease_peeling_step));
     crease_count_options options = e->domain;
     options.cells = options.cells && crease_need(e, CREASE_PART_CELL_COUNTS, NULL);
+    if (!crease_affords(e, peeling_steps(e, steps), finding))
+        return false;
+    if (!e->result->steps)
+        e->result->steps = crease_alloc(e->net->neurons, sizeof(crease_peeling_step));
     crease_net smaller;
     crease_counts counts;
     crease_net_init(&smaller, 0);
@@ -113,13 +122,15 @@ void crease_judge_recurrence(crease_finding *finding, crease_evidence *e)
     }
     if (!crease_need(e, CREASE_PART_CELL_COUNTS, finding) || !crease_peel(e, neurons, finding))
         return;
-    slong factor =
-        e->counts.generic ? CREASE_BUDGET_ON_NEURON : FLINT_MAX(CREASE_BUDGET_ON_NEURON, neurons);
-    if (!crease_cells_within(e, factor, CREASE_BUDGET_ON_NEURON * e->budget)) {
-        crease_conclude(finding, CREASE_UNDECIDED, "over budget: more than %ld cells",
-                        CREASE_BUDGET_ON_NEURON * e->budget / factor);
-        return;
+    /* If generic, only the cells on each neuron are evaluated, which are under half of all. */
+    slong limit = crease_cell_limit(e);
+    double passes = 0.5;
+    if (!e->counts.generic) {
+        limit = FLINT_MIN(limit, CREASE_BUDGET_ON_NEURON * e->budget / neurons);
+        passes = (double)neurons / 16;
     }
+    if (!crease_affords_cells(e, limit, passes * e->bill.cell_steps, finding))
+        return;
     for (slong i = 0; i < neurons; i++)
         if (!count_on_neuron(finding, e, e->result->steps + i))
             return;

@@ -12,7 +12,7 @@ const char *crease_family_name(crease_family family)
 {
     static const char *const names[] = {"gaussian", "pytorch", "small-integers", "zero-biases",
                                         "nearly-parallel"};
-    return names[family];
+    return (unsigned)family < CREASE_FAMILIES ? names[family] : "unknown";
 }
 
 /* Von Neumann's method: a falling run of uniform numbers that starts at x has odd length with
@@ -101,7 +101,7 @@ static crease_status check_size(const crease_architecture *shape, crease_error *
     bool fits = fmpz_cmp_si(weights, CREASE_MAX_RANDOM_WEIGHTS) <= 0;
     fmpz_clear(weights);
     slong neurons = 0;
-    for (slong l = 0; l < shape->layers; l++)
+    for (slong l = 0; fits && l < shape->layers; l++)
         neurons += shape->widths[l];
     if (fits && neurons <= CREASE_MAX_NEURONS)
         return CREASE_OK;
@@ -110,15 +110,33 @@ static crease_status check_size(const crease_architecture *shape, crease_error *
                        CREASE_MAX_RANDOM_WEIGHTS, CREASE_MAX_NEURONS);
 }
 
+static crease_status check_sampler(const crease_sampler *sampler, crease_error *err)
+{
+    const crease_architecture *least = &sampler->least, *most = &sampler->most;
+    if (!crease_architecture_is_valid(least) || !crease_architecture_is_valid(most))
+        return crease_fail(err, CREASE_EINPUT, "a shape needs inputs and widths of at least 1");
+    bool ordered = least->layers == most->layers && least->dim <= most->dim;
+    for (slong l = 0; ordered && l < most->layers; l++)
+        ordered = least->widths[l] <= most->widths[l];
+    if (!ordered)
+        return crease_fail(err, CREASE_ESHAPE,
+                           "`least` needs as many layers as `most`, and no larger size");
+    return check_size(most, err);
+}
+
 crease_status crease_net_random(crease_net *net, const crease_sampler *sampler, slong trial,
                                 crease_error *err)
 {
+    if (!net || !sampler)
+        return crease_fail(err, CREASE_EINPUT, "there is no sampler, or no network to fill");
+    crease_status status = check_sampler(sampler, err);
+    if (status != CREASE_OK)
+        return status;
     const crease_architecture *least = &sampler->least, *most = &sampler->most;
     crease_rng rng = crease_trial_rng(sampler->seed, trial);
     crease_family family = draw_family(&rng, sampler->families);
     crease_net drawn;
     crease_net_init(&drawn, crease_rng_between(&rng, least->dim, most->dim));
-    crease_status status = check_size(most, err);
     for (slong l = 0; l <= most->layers && status == CREASE_OK; l++) {
         bool output = l == most->layers;
         slong width = output ? 1 : crease_rng_between(&rng, least->widths[l], most->widths[l]);

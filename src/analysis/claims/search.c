@@ -14,6 +14,17 @@ crease_run crease_trial_run(const crease_run *run)
     return (crease_run){.stop = run ? run->stop : NULL};
 }
 
+crease_status crease_check_trial(const crease_net *net, const crease_search_options *options,
+                                 crease_error *err)
+{
+    if (!options)
+        return crease_fail(err, CREASE_EINPUT, "there are no options");
+    crease_domain domain;
+    crease_status status = crease_domain_init(&domain, net, options->box, err);
+    crease_domain_clear(&domain);
+    return status;
+}
+
 /* The worst standing in the set: a failure, then undecided, then holds, then not applicable. */
 static crease_standing judge_set(crease_claim *failed, crease_evidence *e, crease_claim_set set)
 {
@@ -41,8 +52,10 @@ crease_standing crease_try(crease_claim *failed, const crease_net *net,
     crease_verification verification;
     crease_evidence e;
     crease_verification_init(&verification);
-    crease_evidence_init(&e, &verification, net, &checking);
-    crease_standing standing = judge_set(failed, &e, conjecture->claims);
+    crease_standing standing =
+        crease_evidence_init(&e, &verification, net, &checking, NULL) == CREASE_OK
+            ? judge_set(failed, &e, conjecture->claims)
+            : CREASE_UNDECIDED;
     if (standing == CREASE_FAILS) {
         crease_standing assumed = judge_set(NULL, &e, conjecture->assumed);
         if (assumed == CREASE_FAILS || assumed == CREASE_UNDECIDED)
@@ -112,15 +125,20 @@ crease_status crease_search(crease_search_result *result, crease_net *net,
                             const crease_conjecture *conjecture,
                             const crease_search_options *options, crease_error *err)
 {
+    if (!result || !net || !conjecture || !options)
+        return crease_fail(err, CREASE_EINPUT,
+                           "a search needs a result, a network, a conjecture and options");
     const crease_sampler *sampler = &options->sampler;
     const crease_box *box = options->box;
     *result = (crease_search_result){0};
     if (box && (box->dim != sampler->least.dim || box->dim != sampler->most.dim))
         return crease_fail(err, CREASE_ESHAPE, "a box needs a fixed number of inputs, its own");
-    /* If one network can be drawn, all can. */
+    /* If one network can be drawn and fits the box, all do. */
     crease_net first;
     crease_net_init(&first, 0);
     crease_status status = crease_net_random(&first, sampler, 1, err);
+    if (status == CREASE_OK)
+        status = crease_check_trial(&first, options, err);
     crease_net_clear(&first);
     while (status == CREASE_OK && !result->found && result->trials < options->trials) {
         if (crease_run_stopped(options->run))

@@ -41,7 +41,8 @@ static bool drop_one(crease_net *net, const goal *g)
     crease_net_init(&smaller, 0);
     bool dropped = false;
     slong lowest = may_drop_input(net, g) ? 0 : net->dim;
-    for (slong signal = net->dim + net->neurons - 1; signal >= lowest && !dropped; signal--) {
+    for (slong signal = net->dim + net->neurons - 1;
+         signal >= lowest && !dropped && !crease_run_stopped(g->options->run); signal--) {
         crease_net_drop_signal(&smaller, net, signal);
         dropped = refutes(g, &smaller);
     }
@@ -79,8 +80,16 @@ static bool redraw_smaller(crease_net *net, const goal *g)
 crease_status crease_shrink(crease_net *net, crease_claim claim, crease_claim_set assumed,
                             const crease_search_options *options, crease_error *err)
 {
+    if ((unsigned)claim >= CREASE_CLAIMS)
+        return crease_fail(err, CREASE_EINPUT, "there is no claim number %d", (int)claim);
+    crease_status status = crease_check_trial(net, options, err);
+    if (status != CREASE_OK)
+        return status;
     goal g = {{CREASE_CLAIM_BIT(claim), assumed | assumptions_met(net, options)}, options};
     crease_property property = {refutes, &g};
+    if (!refutes(&g, net) && !crease_run_stopped(options->run))
+        return crease_fail(err, CREASE_EINPUT, "the network is no counterexample to %s",
+                           crease_claim_name(claim));
     while (drop_one(net, &g) || redraw_smaller(net, &g))
         continue;
     do {

@@ -2,76 +2,12 @@
 #include "analysis/claims/evidence.h"
 
 #include <crease/bounds.h>
-#include <string.h>
 
 #include "base/memory.h"
 
 static crease_standing holds_if(bool condition)
 {
     return condition ? CREASE_HOLDS : CREASE_FAILS;
-}
-
-/* The dimension of the cell that has `cell`'s signs but for one, or -1. Keys that share a cursor
- * must not decrease. */
-static slong changed_dim(const crease_records *cells, const uint64_t *cell, slong neuron, int sign,
-                         slong *cursor, uint64_t *key)
-{
-    memcpy(key, cell, (size_t)cells->words * sizeof(uint64_t));
-    crease_packed_set(key, neuron, sign);
-    *cursor = crease_records_seek(cells, key, *cursor);
-    return crease_records_match(cells, *cursor, key)
-               ? (slong)crease_record(cells, *cursor)[cells->words]
-               : -1;
-}
-
-/* A cell off the neuron is untouched if zeroing its sign gives no cell. Otherwise it must be a
- * half: that cell is a facet of it, and flipping the sign gives the other half. Returns the index
- * of the first cell that is neither, or -1. */
-static slong classify(crease_cell_classes *classes, const crease_records *cells, slong neuron)
-{
-    slong cursors[2][2] = {{0}}, first_unclassified = -1;
-    uint64_t *key = crease_alloc(cells->words, sizeof(uint64_t));
-    for (slong i = 0; i < cells->count; i++) {
-        const uint64_t *cell = crease_record(cells, i);
-        int sign = (int)crease_packed_sign(cell, neuron);
-        slong dim = (slong)cell[cells->words], *cursor = cursors[sign > 0];
-        slong wall = sign == 0 ? -1 : changed_dim(cells, cell, neuron, 0, cursor, key);
-        if (sign == 0)
-            classes->on_neuron++;
-        else if (wall < 0)
-            classes->untouched++;
-        else if (wall == dim - 1 && changed_dim(cells, cell, neuron, -sign, cursor + 1, key) == dim)
-            classes->halves++;
-        else if (classes->unclassified++ == 0)
-            first_unclassified = i;
-    }
-    flint_free(key);
-    return first_unclassified;
-}
-
-void crease_judge_classes(crease_finding *finding, crease_evidence *e)
-{
-    slong neurons = e->net->neurons;
-    if (neurons == 0) {
-        crease_conclude(finding, CREASE_NOT_APPLICABLE, "there is no neuron");
-        return;
-    }
-    if (!crease_need(e, CREASE_PART_CELLS, finding))
-        return;
-    e->result->classes = crease_alloc(neurons, sizeof(crease_cell_classes));
-    crease_conclude(finding, CREASE_HOLDS, "for all %ld cells and every neuron", e->cells.count);
-    int8_t *signs = crease_alloc(neurons, 1);
-    for (slong neuron = 0; neuron < neurons; neuron++) {
-        slong odd = classify(e->result->classes + neuron, &e->cells, neuron);
-        if (odd < 0 || finding->standing == CREASE_FAILS)
-            continue;
-        crease_conclude(finding, CREASE_FAILS,
-                        "a cell ends on the neuron, but no other half lies beyond");
-        crease_blame_neuron(finding, neuron);
-        crease_unpack(signs, crease_record(&e->cells, odd), neurons);
-        crease_show_cell(finding, e, signs);
-    }
-    flint_free(signs);
 }
 
 /* Near a cell of a generic network its zero neurons serve as coordinates, so a (k-1)-cell is a
@@ -84,11 +20,12 @@ static bool total_facets(fmpz *facets, crease_finding *finding, crease_evidence 
             fmpz_mul_si(facets + k, e->counts.cells + k - 1, 2 * (dim - k + 1));
         return true;
     }
-    if (!crease_cells_within(e, 4, e->budget)) {
-        crease_conclude(finding, CREASE_UNDECIDED, "over budget: more than %ld cells",
-                        e->budget / 4);
+    /* A cell is compared with all the faces of its region, about 3^d. */
+    double faces = 1;
+    for (slong k = 0; k < dim; k++)
+        faces *= fmpz_is_zero(e->counts.cells + k) ? 1 : 3;
+    if (!crease_affords_cells(e, e->budget / 4, 2 * faces + 8 * e->bill.tally_steps, finding))
         return false;
-    }
     crease_error err;
     return crease_went_well(finding, crease_count_cell_facets(facets, e->net, &e->domain, &err),
                             &err);

@@ -11,6 +11,10 @@ crease_standing crease_try(crease_claim *failed, const crease_net *net,
                            const crease_conjecture *conjecture,
                            const crease_search_options *options);
 
+/* Fails as crease_domain_init does on net and the options' box, or if options is NULL. */
+crease_status crease_check_trial(const crease_net *net, const crease_search_options *options,
+                                 crease_error *err);
+
 /* The run for a single trial: one thread, no progress, and the same stop flag. */
 crease_run crease_trial_run(const crease_run *run);
 

@@ -30,13 +30,13 @@ static const struct {
 
 const char *crease_claim_name(crease_claim claim)
 {
-    return claims[claim].name;
+    return (unsigned)claim < CREASE_CLAIMS ? claims[claim].name : "unknown";
 }
 
 const char *crease_standing_name(crease_standing standing)
 {
     static const char *const names[] = {"undecided", "holds", "fails", "not-applicable"};
-    return names[standing];
+    return (unsigned)standing <= CREASE_NOT_APPLICABLE ? names[standing] : "unknown";
 }
 
 static int folded(char letter)
@@ -73,6 +73,8 @@ static crease_status fail_unknown(const char *text, size_t length, crease_error 
 
 crease_status crease_claims_parse(crease_claim_set *set, const char *text, crease_error *err)
 {
+    if (!set || !text)
+        return crease_fail(err, CREASE_EINPUT, "there is no list of claims, or no set to fill");
     *set = 0;
     do {
         text += strspn(text, ", ");
@@ -88,7 +90,8 @@ crease_status crease_claims_parse(crease_claim_set *set, const char *text, creas
 
 void crease_verification_init(crease_verification *verification)
 {
-    *verification = (crease_verification){.counted = true};
+    if (verification)
+        *verification = (crease_verification){.counted = true};
 }
 
 static void finding_clear(crease_finding *finding)
@@ -104,6 +107,8 @@ static void finding_clear(crease_finding *finding)
 
 void crease_verification_clear(crease_verification *verification)
 {
+    if (!verification)
+        return;
     for (int c = 0; c < CREASE_CLAIMS; c++)
         finding_clear(verification->findings + c);
     for (slong i = 0; i < verification->step_count; i++) {
@@ -133,22 +138,21 @@ const crease_finding *crease_judge(crease_evidence *e, crease_claim claim)
 crease_status crease_verify(crease_verification *verification, const crease_net *net,
                             const crease_verify_options *options, crease_error *err)
 {
+    if (!verification)
+        return crease_fail(err, CREASE_EINPUT, "there is no verification to fill");
     crease_verify_options chosen = options ? *options : (crease_verify_options){0};
-    if (chosen.box && chosen.box->dim != net->dim)
-        return crease_fail(err, CREASE_ESHAPE, "a box of %ld ranges for a network of %ld inputs",
-                           chosen.box->dim, net->dim);
     crease_evidence e;
-    crease_evidence_init(&e, verification, net, &chosen);
+    crease_status status = crease_evidence_init(&e, verification, net, &chosen, err);
     /* Costly checks come last, so that a stop finds the others done. */
     const crease_claim_set costly =
         CREASE_CLAIM_BIT(CREASE_INJECTIVE) | CREASE_CLAIM_BIT(CREASE_SUPERTRANSVERSAL) |
         CREASE_CLAIM_BIT(CREASE_LEMMA_3_2) | CREASE_CLAIM_BIT(CREASE_LEMMA_3_3);
-    crease_claim_set wanted = chosen.claims ? chosen.claims : ~(crease_claim_set)0;
-    for (int pass = 0; pass < 2; pass++)
+    for (int pass = 0; pass < 2 && status == CREASE_OK; pass++)
         for (crease_claim c = 0; c < CREASE_CLAIMS; c++)
-            if (wanted & (pass ? costly : ~costly) & CREASE_CLAIM_BIT(c))
+            if (e.wanted & (pass ? costly : ~costly) & CREASE_CLAIM_BIT(c))
                 crease_judge(&e, c);
     crease_evidence_clear(&e);
-    return crease_run_stopped(chosen.run) ? crease_fail(err, CREASE_ESTOPPED, "stopped")
-                                          : CREASE_OK;
+    return status == CREASE_OK && crease_run_stopped(chosen.run)
+               ? crease_fail(err, CREASE_ESTOPPED, "stopped")
+               : status;
 }

@@ -24,7 +24,7 @@ fmpz *crease_first_layer_rows(const crease_net *net)
 
 /* On all of R^d, r independent neurons in the first layer already cut 2^r regions. The rank modulo
  * a prime is no larger than the true one. */
-static bool surely_exceeds(const crease_net *net, slong cap)
+bool crease_surely_exceeds(const crease_net *net, slong cap)
 {
     slong needed = n_sizeinbase((ulong)cap, 2), width = net->layers ? net->first[1] : 0;
     if (FLINT_MIN(net->dim, width) < needed)
@@ -53,7 +53,7 @@ static bool spend_one(void *context, int worker, const crease_region *region)
 crease_status crease_count_capped(crease_counts *counts, const crease_net *net,
                                   const crease_count_options *options, slong cap, crease_error *err)
 {
-    atomic_long left = !options->box && surely_exceeds(net, cap) ? -1 : cap;
+    atomic_long left = !options->box && crease_surely_exceeds(net, cap) ? -1 : cap;
     crease_count_options capped = *options;
     capped.visit = spend_one;
     capped.context = &left;

@@ -172,11 +172,16 @@ static void list_incidence(crease_incidence *incidence, void *engine, crease_cur
     }
 }
 
+static slong cone_size(const void *engine)
+{
+    return ((const split_worker *)engine)->shown->count;
+}
+
 /* Where a huge cube stands in for R^d, its corners are not the region's. */
 const crease_guide *crease_split_guide(const split_space *space)
 {
-    static const crease_guide whole = {describe, list_incidence, NULL};
-    static const crease_guide facets_only = {describe, NULL, NULL};
+    static const crease_guide whole = {describe, list_incidence, NULL, cone_size};
+    static const crease_guide facets_only = {describe, NULL, NULL, cone_size};
     return space->kind == SPACE_CUBE && space->walls_are_far ? &facets_only : &whole;
 }
 

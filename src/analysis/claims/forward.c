@@ -1,0 +1,233 @@
+/* Let u = 2^-53, n the most terms in a block, and gamma = 2 (n + 4) u. Each signal x has a computed
+ * value x' and a mass m with |x' - x| <= gamma (m - |x'|).
+ *
+ * A neuron's sum v' meets one rounding in each weight and at most n + 1 more in each term, so
+ * |v' - v| <= gamma (|b| + sum of |w| m). The computed sum of masses falls short of that by less
+ * than the factor 1 + gamma, and the `spread` s has 1 + 2 gamma, which leaves room for the four
+ * roundings that follow. So |v' - v| <= gamma s, and |v'| > gamma s proves the sign.
+ *
+ * The activation stretches by a gain g: 1 or |slope| where the sign is proved, else the larger. Its
+ * product adds two roundings, under gamma g |v'|, so g (s + 2 |v'|) serves as the output's mass.
+ *
+ * Underflow loses less than gamma TINY in a sum, and TINY is in every spread. No product of a mass
+ * underflows, given the range of the weights. A sum of masses bounds the partial sums of the
+ * values, so it overflows if they do, and neither an infinite spread nor a NaN proves anything.
+ *
+ * Doubles prove a zero in two ways only:
+ * - The sum of masses is 0. Then there is no bias, and every signal read is exactly 0.
+ * - The point was constructed on the neuron's plane, and this pass has proved that each earlier
+ *   neuron is 0 or has the region's sign. By induction the neuron then equals the region's affine
+ *   function at the point, and that vanishes on the plane. */
+#include "analysis/claims/forward.h"
+
+#include <float.h>
+
+#include <flint/fmpq_vec.h>
+
+#include "base/memory.h"
+#include "exact/lanes/portable.h"
+
+#define TINY 0x1p-500
+#define LEAST_WEIGHT 0x1p-200
+
+typedef struct {
+    double weight[LANES], size[LANES];
+    slong signal;
+} term;
+
+/* Up to LANES neurons of one layer, with a term for each signal that any of them reads. */
+struct crease_forward_block {
+    slong first, count, term_count;
+    term bias, *terms;
+};
+
+static double rounded(crease_forward *forward, const fmpq_t number)
+{
+    double near = crease_number_get_double(number);
+    if (!fmpq_is_zero(number) && !(fabs(near) >= LEAST_WEIGHT && isfinite(near)))
+        forward->in_range = false;
+    return near;
+}
+
+static void set_lane(crease_forward *forward, term *to, slong lane, const fmpq_t weight)
+{
+    to->weight[lane] = rounded(forward, weight);
+    to->size[lane] = fabs(to->weight[lane]);
+}
+
+/* Merges the neurons' forms, whose signals increase. */
+static void fill_block(crease_forward *forward, crease_forward_block *block)
+{
+    const crease_form *forms = forward->net->pre + block->first;
+    slong next[LANES] = {0}, capacity = 0;
+    for (slong lane = 0; lane < block->count; lane++)
+        set_lane(forward, &block->bias, lane, forms[lane].bias);
+    for (;;) {
+        slong signal = WORD_MAX;
+        for (slong lane = 0; lane < block->count; lane++)
+            if (next[lane] < forms[lane].length)
+                signal = FLINT_MIN(signal, forms[lane].signal[next[lane]]);
+        if (signal == WORD_MAX)
+            return;
+        block->terms = crease_reserve(block->terms, &capacity, block->term_count + 1, sizeof(term));
+        term *added = block->terms + block->term_count++;
+        added->signal = signal;
+        for (slong lane = 0; lane < block->count; lane++)
+            if (next[lane] < forms[lane].length && forms[lane].signal[next[lane]] == signal)
+                set_lane(forward, added, lane, forms[lane].weight + next[lane]++);
+    }
+}
+
+void crease_forward_init(crease_forward *forward, const crease_net *net)
+{
+    slong signals = net->dim + net->neurons, most_terms = 0;
+    *forward = (crease_forward){
+        .net = net,
+        .signs = crease_alloc(net->neurons, 1),
+        .in_range = true,
+        .blocks = crease_alloc(net->neurons / LANES + net->layers, sizeof(crease_forward_block)),
+        .slopes = crease_alloc(net->neurons, sizeof(double)),
+        .values = crease_alloc(signals, sizeof(double)),
+        .masses = crease_alloc(signals, sizeof(double))};
+    for (slong l = 0; l < net->layers; l++)
+        for (slong first = net->first[l]; first < net->first[l + 1]; first += LANES) {
+            crease_forward_block *block = forward->blocks + forward->block_count++;
+            block->first = first;
+            block->count = FLINT_MIN(LANES, net->first[l + 1] - first);
+            fill_block(forward, block);
+            most_terms = FLINT_MAX(most_terms, block->term_count);
+        }
+    for (slong i = 0; i < net->neurons; i++)
+        forward->slopes[i] = rounded(forward, net->slope + i);
+    forward->gamma = (double)(most_terms + 4) * DBL_EPSILON;
+}
+
+void crease_forward_clear(crease_forward *forward)
+{
+    for (slong b = 0; b < forward->block_count; b++)
+        flint_free(forward->blocks[b].terms);
+    if (forward->integers) {
+        crease_row_maker_clear(&forward->maker);
+        crease_integers_free(forward->integers, 1 + forward->net->dim + forward->net->neurons);
+    }
+    flint_free(forward->signs);
+    flint_free(forward->blocks);
+    flint_free(forward->slopes);
+    flint_free(forward->values);
+    flint_free(forward->masses);
+}
+
+static void sum_block(double *values, double *masses, const crease_forward *forward,
+                      const crease_forward_block *block)
+{
+    lanes value = lanes_load(block->bias.weight), mass = lanes_load(block->bias.size);
+    for (const term *t = block->terms; t != block->terms + block->term_count; t++) {
+        if (forward->masses[t->signal] == 0)
+            continue;
+        value = lanes_fma(lanes_load(t->weight), lanes_all(forward->values[t->signal]), value);
+        mass = lanes_fma(lanes_load(t->size), lanes_all(forward->masses[t->signal]), mass);
+    }
+    lanes_store(values, value);
+    lanes_store(masses, mass);
+}
+
+/* Sets a neuron's sign and output from its two sums. */
+static int activate(crease_forward *forward, slong neuron, double value, double mass, bool on_plane)
+{
+    double spread = mass * (1 + 2 * forward->gamma) + TINY, slope = forward->slopes[neuron];
+    double gain = value > 0 ? 1 : fabs(slope);
+    int sign = value > 0 ? 1 : -1;
+    if (!(fabs(value) > forward->gamma * spread)) {
+        sign = mass == 0 || on_plane ? 0 : CREASE_SIGN_OPEN;
+        gain = sign == 0 ? 0 : FLINT_MAX(1, fabs(slope));
+    }
+    slong signal = forward->net->dim + neuron;
+    forward->values[signal] = value > 0 ? value : slope * value;
+    forward->masses[signal] = gain == 0 ? 0 : gain * (spread + 2 * fabs(value));
+    forward->signs[neuron] = (int8_t)sign;
+    return sign;
+}
+
+bool crease_forward_rough(crease_forward *forward, const crease_ball *point,
+                          const crease_construction *known)
+{
+    if (!forward->in_range) {
+        memset(forward->signs, CREASE_SIGN_OPEN, (size_t)forward->net->neurons);
+        return false;
+    }
+    for (slong j = 0; j < forward->net->dim; j++) {
+        forward->values[j] = point[j].middle;
+        forward->masses[j] = 2 * (fabs(point[j].middle) + point[j].radius / forward->gamma) + TINY;
+    }
+    bool settled = true, agrees = known != NULL;
+    for (slong b = 0; b < forward->block_count; b++) {
+        const crease_forward_block *block = forward->blocks + b;
+        double values[LANES], masses[LANES];
+        sum_block(values, masses, forward, block);
+        for (slong lane = 0, i = block->first; lane < block->count; lane++, i++) {
+            int sign =
+                activate(forward, i, values[lane], masses[lane], agrees && known->on_plane[i]);
+            agrees = agrees && (sign == known->signs[i] || sign == 0);
+            settled &= sign != CREASE_SIGN_OPEN;
+        }
+    }
+    return settled;
+}
+
+/* The integers are the point's denominator, then every signal, scaled as its row is. */
+void crease_forward_exact(crease_forward *forward, const fmpq *point)
+{
+    const crease_net *net = forward->net;
+    const crease_row_maker *maker = &forward->maker;
+    if (!forward->integers) {
+        crease_row_maker_init(&forward->maker, net);
+        forward->integers = crease_integers_new(1 + net->dim + net->neurons);
+    }
+    fmpz *denominator = forward->integers, *signals = denominator + 1;
+    _fmpq_vec_get_fmpz_vec_fmpz(signals, denominator, point, net->dim);
+    for (slong i = 0; i < net->neurons; i++) {
+        fmpz *value = signals + net->dim + i;
+        fmpz_mul(value, maker->bias + i, denominator);
+        for (slong k = 0; k < net->pre[i].length; k++) {
+            slong signal = net->pre[i].signal[k];
+            bool on = signal < net->dim || forward->signs[signal - net->dim] > 0;
+            fmpz_addmul(value, (on ? maker->on : maker->off) + maker->start[i] + k,
+                        signals + signal);
+        }
+        forward->signs[i] = (int8_t)fmpz_sgn(value);
+    }
+}
+
+crease_status crease_hull_read(crease_hull *hull, crease_cursor *cursor, slong dim,
+                               crease_error *err)
+{
+    *hull = (crease_hull){.dim = dim};
+    crease_status status = crease_cursor_generators(&hull->vertices, &hull->vertex_count, cursor,
+                                                    CREASE_VERTICES, err);
+    return status == CREASE_OK
+               ? crease_cursor_generators(&hull->rays, &hull->ray_count, cursor, CREASE_RAYS, err)
+               : status;
+}
+
+/* Each of the k terms meets at most k + 1 roundings. `slack` is twice their bound, and so covers
+ * the roundings of the radius too. */
+void crease_hull_point(crease_ball *point, const crease_hull *hull, const slong *chosen,
+                       slong count)
+{
+    slong vertices = chosen ? count : FLINT_MIN(count, hull->vertex_count);
+    while (chosen && vertices > 0 && chosen[vertices - 1] >= hull->vertex_count)
+        vertices--;
+    double share = 1 / (double)vertices, slack = (double)(count + 4) * DBL_EPSILON;
+    for (slong j = 0; j < hull->dim; j++) {
+        double middle = 0, radius = 0;
+        for (slong k = 0; k < count; k++) {
+            slong g = chosen ? chosen[k] : k;
+            crease_ball part = k < vertices ? hull->vertices[g * hull->dim + j]
+                                            : hull->rays[(g - hull->vertex_count) * hull->dim + j];
+            double weight = k < vertices ? share : 1;
+            middle += weight * part.middle;
+            radius += weight * (part.radius + slack * fabs(part.middle));
+        }
+        point[j] = (crease_ball){middle, radius * (1 + slack) + TINY};
+    }
+}
