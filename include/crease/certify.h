@@ -15,6 +15,9 @@ CREASE_BEGIN_DECLS
  * the regions and the average degree. box and run may be NULL. The bytes do not depend on the
  * threads, and the memory used does not grow with the number of cells.
  *
+ * If the box fixes inputs, the certificate holds the network of the free ones, with the others
+ * substituted, and their number stands for net->dim in all that is said here.
+ *
  * Replaces counts as crease_count does, with the cells of every dimension if min_dim is 0 or below
  * net->dim - 1. They come from that separate method, and are compared with the certificate's.
  *
@@ -24,6 +27,10 @@ CREASE_BEGIN_DECLS
 crease_status crease_certify(crease_counts *counts, FILE *stream, const crease_net *net,
                              const crease_box *box, slong min_dim, const crease_run *run,
                              crease_error *err);
+
+/* The fingerprint of the network in that certificate, which is net's own unless the box fixes
+ * inputs. It is empty if the box does not fit. */
+void crease_certified_fingerprint(char hex[65], const crease_net *net, const crease_box *box);
 
 CREASE_END_DECLS
 

@@ -8,6 +8,7 @@
 #include <crease/claims.h>
 #include <crease/classes.h>
 #include <crease/cursor.h>
+#include <crease/csv.h>
 #include <crease/engine.h>
 #include <crease/file.h>
 #include <crease/graph.h>
@@ -20,6 +21,7 @@
 #include <crease/run.h>
 #include <crease/scalar.h>
 #include <crease/search.h>
+#include <crease/share.h>
 #include <crease/status.h>
 #include <crease/vnnlib.h>
 #include <crease/walk.h>

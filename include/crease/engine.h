@@ -8,6 +8,8 @@
 
 CREASE_BEGIN_DECLS
 
+#define CREASE_CHECKPOINT_SECONDS 60
+
 typedef enum { CREASE_ENGINE_AUTO, CREASE_ENGINE_SPLIT, CREASE_ENGINE_SIMPLEX } crease_engine;
 
 /* One region, valid only during the visit. */
@@ -34,7 +36,10 @@ typedef struct {
     crease_region_visitor visit;
     void *context; /* for visit */
     /* A file in which the split engine keeps its progress, every checkpoint_seconds and when it
-     * ends, and from which it resumes if the file exists. Not for use with a visitor. */
+     * ends, and from which it resumes if the file exists. Not for use with a visitor. It makes
+     * the split engine the automatic choice even where that is far slower. 0 seconds stand for
+     * CREASE_CHECKPOINT_SECONDS. If only the last write fails, the count succeeds, and fills err.
+     */
     const char *checkpoint;
     double checkpoint_seconds;
 } crease_count_options;

@@ -40,18 +40,19 @@ static int write_certificate(crease_counts *counts, const cli_args *args, const 
     return result;
 }
 
-static void report(const cli_args *args, const crease_counts *counts, const crease_net *net,
+static void report(const cli_args *args, const crease_counts *counts, const cli_model *model,
                    long min_dim)
 {
+    const crease_net *net = &model->net;
     char fingerprint[65];
-    crease_net_fingerprint(fingerprint, net);
+    crease_certified_fingerprint(fingerprint, net, model->box);
     if (args->json) {
-        json_t *json = cli_counts_json(counts, net);
+        json_t *json = cli_model_counts_json(args, counts, model);
         json_object_set_new(json, "min_dim", json_integer(min_dim));
         json_object_set_new(json, "fingerprint", json_string(fingerprint));
         cli_print_json(args, json, net);
     } else if (counts->complete) {
-        cli_print_counts(args, counts, net);
+        cli_print_counts(args, counts, model);
         cli_print_line(args, "certified", "the cells of dimension %ld or more", min_dim);
         cli_print_line(args, "fingerprint", "%s", fingerprint);
     }
@@ -59,14 +60,14 @@ static void report(const cli_args *args, const crease_counts *counts, const crea
 
 static int certify(const cli_args *args, const cli_model *model, const char *path)
 {
-    long min_dim = model->net.dim - 1;
-    if (cli_integer(&min_dim, args, "min-dim", 0, model->net.dim) != CLI_DONE)
+    long dim = model->box ? crease_box_free_inputs(model->box) : model->net.dim, min_dim = dim - 1;
+    if (cli_integer(&min_dim, args, "min-dim", 0, dim) != CLI_DONE)
         return CLI_BAD;
     crease_counts counts;
     crease_counts_init(&counts);
     int status = write_certificate(&counts, args, model, min_dim, path);
     if (status != CLI_BAD && path)
-        report(args, &counts, &model->net, min_dim);
+        report(args, &counts, model, min_dim);
     else if (status != CLI_BAD)
         cli_print_notes(&(cli_args){.out = stderr}, &model->net);
     crease_counts_clear(&counts);

@@ -24,6 +24,8 @@ enum {
 };
 
 typedef struct cli_command cli_command;
+typedef struct cli_sink cli_sink;
+typedef struct cli_model cli_model;
 
 typedef struct {
     const cli_option *option;
@@ -35,9 +37,10 @@ typedef struct {
     int operand_count, setting_count;
     const char **operands;
     cli_setting *settings;
-    bool json;      /* the report is to be JSON */
-    FILE *out;      /* where the report goes */
-    crease_run run; /* threads, the stop flag and the progress line */
+    bool json;        /* the report is to be JSON */
+    FILE *out;        /* where the report goes */
+    cli_sink *report; /* out's file or NULL; the frame commits it unless the status is CLI_BAD */
+    crease_run run;   /* threads, the stop flag and the progress line */
 } cli_args;
 
 struct cli_command {
@@ -104,11 +107,11 @@ void cli_spell_notes(crease_net *net);
 /* sink.c */
 
 /* A file written whole or not at all, which is none of the command's inputs or other outputs. */
-typedef struct {
+struct cli_sink {
     FILE *stream; /* NULL unless it is open */
     const char *path;
     crease_output *output;
-} cli_sink;
+};
 
 /* Borrows path. Discard also accepts a sink that is zeroed, failed to open or was committed. */
 int cli_sink_open(cli_sink *sink, const char *path);
@@ -119,14 +122,16 @@ void cli_sink_discard(cli_sink *sink);
 
 /* The fields of `count`, as JSON and as lines of text. */
 json_t *cli_counts_json(const crease_counts *counts, const crease_net *net);
-void cli_print_counts(const cli_args *args, const crease_counts *counts, const crease_net *net);
+json_t *cli_model_counts_json(const cli_args *args, const crease_counts *counts,
+                              const cli_model *model);
+void cli_print_counts(const cli_args *args, const crease_counts *counts, const cli_model *model);
 
 /* Prints the non-zero entries as index:value, as many to a line as fit. */
 void cli_print_entries(const cli_args *args, const char *label, const fmpz *values, slong count);
 
 /* model.c */
 
-typedef struct {
+struct cli_model {
     crease_model *model;
     crease_net net;  /* the model's, borrowed: with every option applied */
     crease_box *box; /* NULL for all of R^d */
@@ -138,7 +143,7 @@ typedef struct {
     /* Under --around, the points, of which box surrounds the first, and any --box. */
     crease_points *centres;
     crease_box *limits;
-} cli_model;
+};
 
 /* Reads the model at path under the CLI_MODEL options. Clear model whatever the result. */
 int cli_model_load(cli_model *model, const cli_args *args, const char *path);

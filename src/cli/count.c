@@ -1,42 +1,80 @@
 #include "cli/count_command.h"
 
+#include <float.h>
+#include <limits.h>
+
 static int read_options(crease_count_options *options, const cli_args *args)
 {
     static const char *const engines[] = {"auto", "split", "simplex", NULL};
     int engine = CREASE_ENGINE_AUTO;
     *options = (crease_count_options){.cells = cli_value(args, "cells") != NULL,
                                       .run = &args->run,
-                                      .checkpoint = cli_value(args, "checkpoint"),
-                                      .checkpoint_seconds = 60};
-    if (cli_choice(&engine, args, "engine", engines) != CLI_DONE)
+                                      .checkpoint = cli_value(args, "checkpoint")};
+    if (cli_choice(&engine, args, "engine", engines) != CLI_DONE ||
+        cli_seconds(&options->checkpoint_seconds, args, "checkpoint-every") != CLI_DONE)
         return CLI_BAD;
     options->engine = (crease_engine)engine;
     if (cli_value(args, "checkpoint-every") && !options->checkpoint)
         return cli_fail("--checkpoint-every needs --checkpoint FILE");
-    return cli_seconds(&options->checkpoint_seconds, args, "checkpoint-every");
+    if (cli_value(args, "checkpoint-every") && options->checkpoint_seconds == 0)
+        options->checkpoint_seconds = DBL_MIN; /* to the library, 0 is the default */
+    return CLI_DONE;
+}
+
+static void warn_of_slow_engine(const crease_net *net, crease_count_options options)
+{
+    if (!options.checkpoint || options.engine != CREASE_ENGINE_AUTO)
+        return;
+    options.checkpoint = NULL;
+    if (crease_count_engine(net, &options) == CREASE_ENGINE_SIMPLEX)
+        cli_message(
+            "--checkpoint needs the split engine, which can be hundreds of times slower "
+            "here than the simplex engine; leave it out to use that, or give --engine split");
+}
+
+int cli_count_model(crease_counts *counts, const cli_count_job *job, const cli_model *model,
+                    const char *path)
+{
+    crease_count_options options = job->options;
+    options.box = model->box;
+    if (!model->by_class)
+        warn_of_slow_engine(&model->net, options);
+    crease_error err = {""};
+    crease_status status = job->counter(counts, &model->net, &options, &err);
+    if (status == CREASE_OK && options.checkpoint && *err.message)
+        cli_message("the count is complete, but its last checkpoint was not saved: %s",
+                    err.message);
+    return cli_check_file(status, status == CREASE_ELIMIT ? path : NULL, &err);
+}
+
+static int count_once(const cli_count_job *job, const cli_model *model)
+{
+    const cli_args *args = job->args;
+    crease_counts counts;
+    crease_counts_init(&counts);
+    int status = cli_count_model(&counts, job, model, args->operands[0]);
+    if (status != CLI_BAD && args->json)
+        cli_print_json(args, cli_model_counts_json(args, &counts, model), &model->net);
+    else if (status != CLI_BAD)
+        cli_print_counts(args, &counts, model);
+    crease_counts_clear(&counts);
+    return status;
 }
 
 int cli_run_count(const cli_args *args, cli_counter counter)
 {
-    crease_count_options options;
-    if (read_options(&options, args) != CLI_DONE)
+    cli_count_job job = {.args = args, .counter = counter};
+    if (read_options(&job.options, args) != CLI_DONE)
         return CLI_BAD;
+    if (args->operand_count > 1)
+        return cli_count_rows(&job, NULL);
     cli_model model;
-    crease_counts counts;
-    crease_counts_init(&counts);
     int status = cli_model_load(&model, args, args->operands[0]);
-    if (status == CLI_DONE) {
-        options.box = model.box;
-        crease_error err;
-        crease_status result = counter(&counts, &model.net, &options, &err);
-        status = result == CREASE_ELIMIT ? cli_fail("%s: %s", args->operands[0], err.message)
-                                         : cli_check(result, &err);
-    }
-    if (status != CLI_BAD && args->json)
-        cli_print_json(args, cli_counts_json(&counts, &model.net), &model.net);
-    else if (status != CLI_BAD)
-        cli_print_counts(args, &counts, &model.net);
-    crease_counts_clear(&counts);
+    bool as_row =
+        cli_value(args, "around") && crease_path_has_extension(cli_value(args, "output"), ".csv");
+    if (status == CLI_DONE)
+        status = as_row || crease_points_count(model.centres) > 1 ? cli_count_rows(&job, &model)
+                                                                  : count_once(&job, &model);
     cli_model_clear(&model);
     return status;
 }
@@ -51,17 +89,20 @@ static const cli_option options[] = {
     {"engine", "NAME", "auto (default), split or simplex; all give the same answer"},
     {"checkpoint", "FILE", "Keep progress in FILE, and resume from it if it exists"},
     {"checkpoint-every", "S", "Seconds between checkpoints (default 60)"},
+    CLI_POINT_OPTIONS,
+    CLI_FLOAT_OPTION,
     {0}};
 
 const cli_command cli_command_count = {
     .name = "count",
-    .operands = "MODEL",
+    .operands = "MODEL...",
     .min_operands = 1,
-    .max_operands = 1,
+    .max_operands = INT_MAX,
     .summary = "Count the regions of a network, exactly",
     .description = "Counts the regions, those that are bounded and those of each degree, and says "
                    "whether the network is generic. Ctrl-C prints the counts so far, marked "
-                   "incomplete.",
+                   "incomplete.\n\nGiven several models, or several points with --around, it "
+                   "writes a row of CSV for each.",
     .options = options,
-    .common = CLI_MODEL | CLI_REPORT | CLI_STOPPABLE,
+    .common = CLI_MODEL | CLI_REPORT | CLI_STOPPABLE | CLI_CENTRES,
     .run = run};

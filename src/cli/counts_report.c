@@ -25,6 +25,27 @@ json_t *cli_counts_json(const crease_counts *counts, const crease_net *net)
     return report;
 }
 
+/* The inputs that the box leaves free, or 0 if it fixes none. */
+static slong inputs_left(const cli_model *model)
+{
+    slong left = crease_box_free_inputs(model->box);
+    return left > 0 && left < model->net.dim ? left : 0;
+}
+
+json_t *cli_model_counts_json(const cli_args *args, const crease_counts *counts,
+                              const cli_model *model)
+{
+    json_t *report = cli_counts_json(counts, &model->net);
+    fmpq_t average;
+    fmpq_init(average);
+    crease_counts_average_degree(average, counts);
+    json_object_set_new(report, "average_degree", cli_json_number(args, average));
+    fmpq_clear(average);
+    if (inputs_left(model))
+        json_object_set_new(report, "free_inputs", json_integer(inputs_left(model)));
+    return report;
+}
+
 void cli_print_entries(const cli_args *args, const char *label, const fmpz *values, slong count)
 {
     int column = fprintf(args->out, "%-16s", label);
@@ -40,12 +61,15 @@ void cli_print_entries(const cli_args *args, const char *label, const fmpz *valu
     fputc('\n', args->out);
 }
 
-void cli_print_counts(const cli_args *args, const crease_counts *counts, const crease_net *net)
+void cli_print_counts(const cli_args *args, const crease_counts *counts, const cli_model *model)
 {
+    const crease_net *net = &model->net;
     fmpq_t average;
     fmpq_init(average);
     crease_counts_average_degree(average, counts);
     cli_print_shape(args, net);
+    if (inputs_left(model))
+        cli_print_line(args, "free inputs", "%ld", inputs_left(model));
     if (!counts->complete)
         cli_print_line(args, "incomplete", "stopped early; this covers only the regions reached");
     cli_print_integer(args, "regions", counts->regions);

@@ -69,10 +69,12 @@ static int run_with_report(cli_args *args)
     if (cli_sink_open(&sink, path) != CLI_DONE)
         return CLI_BAD;
     args->out = sink.stream;
+    args->report = &sink;
     int status = args->command->run(args);
-    if (status != CLI_BAD && cli_sink_commit(&sink) != CLI_DONE)
+    if (status != CLI_BAD && sink.stream && cli_sink_commit(&sink) != CLI_DONE)
         status = CLI_BAD;
     cli_sink_discard(&sink);
+    args->report = NULL;
     return status;
 }
 

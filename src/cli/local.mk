@@ -1,7 +1,7 @@
 # The frame that the programs share, and the basic commands.
 noinst_LTLIBRARIES += src/cli/libcli.la
 src_cli_libcli_la_SOURCES = src/cli/args.c src/cli/domain.c src/cli/cli.h \
-	src/cli/count.c src/cli/count_command.h src/cli/counts_report.c src/cli/frame.c \
+	src/cli/count.c src/cli/count_command.h src/cli/count_rows.c src/cli/counts_report.c src/cli/frame.c \
 	src/cli/frame.h src/cli/help.c src/cli/model.c src/cli/model_points.c src/cli/output.c \
 	src/cli/ending.c src/cli/progress.c src/cli/read_options.c src/cli/sink.c src/cli/spelling.c
 

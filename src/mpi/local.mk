@@ -1,7 +1,7 @@
 # crease-mpi: one count over many machines.
 if HAVE_MPI
 bin_PROGRAMS += src/crease-mpi
-src_crease_mpi_SOURCES = src/mpi/board.c src/mpi/board.h src/mpi/coordinator.c src/mpi/main.c \
+src_crease_mpi_SOURCES = src/mpi/coordinator.c src/mpi/main.c \
 	src/mpi/messages.c src/mpi/rank.c src/mpi/ranks.h
 src_crease_mpi_LDADD = $(src_crease_LDADD) $(MPI_LIBS)
 src_crease_mpi_DEPENDENCIES = $(PROGRAM_PARTS)

@@ -5,8 +5,6 @@
 
 #include <mpi.h>
 
-#include "base/memory.h"
-
 void mpi_send(int rank, int tag, const char *text)
 {
     MPI_Send(text, (int)strlen(text), MPI_CHAR, rank, tag, MPI_COMM_WORLD);

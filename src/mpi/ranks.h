@@ -3,11 +3,11 @@
 #ifndef CREASE_MPI_RANKS_H
 #define CREASE_MPI_RANKS_H
 
-#include <crease/engine.h>
+#include <crease/crease.h>
 
 enum {
-    ORDER_JOB,   /* "THREADS CELLS BOX\n" with "all" for no box, then the network as JSON */
-    ORDER_COUNT, /* "SECONDS\n", then a frontier; the answer is what it becomes, or an error */
+    ORDER_JOB,   /* "THREADS\n", then a board's job */
+    ORDER_COUNT, /* a board's order; the reply is the answer, or the message of a failure */
     ORDER_LEAVE
 };
 

@@ -13,6 +13,7 @@
 #include "base/memory.h"
 #include "base/threads.h"
 #include "formats/certificate.h"
+#include "network/domain.h"
 
 enum { PIECE_SPLITS = 8 };
 
@@ -129,9 +130,9 @@ static crease_status write_proof(FILE *stream, certify_job *job, const crease_co
     return status;
 }
 
-crease_status crease_certify(crease_counts *counts, FILE *stream, const crease_net *net,
-                             const crease_box *box, slong min_dim, const crease_run *run,
-                             crease_error *err)
+static crease_status certify_free_inputs(crease_counts *counts, FILE *stream, const crease_net *net,
+                                         const crease_box *box, slong min_dim,
+                                         const crease_run *run, crease_error *err)
 {
     crease_status status = crease_certificate_fits(net, box, err);
     if (status != CREASE_OK)
@@ -159,4 +160,25 @@ crease_status crease_certify(crease_counts *counts, FILE *stream, const crease_n
     crease_row_maker_clear(&job.maker);
     flint_free(job.leaves);
     return status;
+}
+
+crease_status crease_certify(crease_counts *counts, FILE *stream, const crease_net *net,
+                             const crease_box *box, slong min_dim, const crease_run *run,
+                             crease_error *err)
+{
+    CREASE_REQUIRE(counts && stream, err);
+    crease_domain domain;
+    crease_status status = crease_domain_init(&domain, net, box, err);
+    if (status == CREASE_OK)
+        status = certify_free_inputs(counts, stream, domain.net, domain.box, min_dim, run, err);
+    crease_domain_clear(&domain);
+    return status;
+}
+
+void crease_certified_fingerprint(char hex[65], const crease_net *net, const crease_box *box)
+{
+    crease_domain domain;
+    bool valid = crease_domain_init(&domain, net, box, NULL) == CREASE_OK;
+    crease_net_fingerprint(hex, valid ? domain.net : NULL);
+    crease_domain_clear(&domain);
 }

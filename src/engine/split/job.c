@@ -15,7 +15,7 @@ enum { SEAL_LENGTH = sizeof "sha256 \n" - 1 + 64, MAX_CHECKPOINT_BYTES = 1 << 30
 
 static char *make_identity(const crease_net *net, const crease_count_options *options)
 {
-    char *domain = options->box ? crease_box_text(options->box) : crease_format("all");
+    char *domain = crease_box_text(options->box);
     char fingerprint[65];
     crease_net_fingerprint(fingerprint, net);
     char *identity = crease_format("network %s\ndomain %s\ncounting %s\n", fingerprint, domain,
@@ -31,11 +31,9 @@ static void make_seal(char seal[SEAL_LENGTH + 1], const char *text, size_t lengt
     snprintf(seal, SEAL_LENGTH + 1, "sha256 %s\n", digest);
 }
 
-crease_status crease_job_save(const split_job *job, const split_frontier *frontier,
-                              crease_error *err)
+static crease_status write_checkpoint(const split_job *job, const split_frontier *frontier,
+                                      crease_error *err)
 {
-    if (!job->checkpoint)
-        return CREASE_OK;
     crease_output *output = NULL;
     crease_status status = crease_output_open(&output, job->checkpoint, err);
     if (status != CREASE_OK)
@@ -52,13 +50,20 @@ crease_status crease_job_save(const split_job *job, const split_frontier *fronti
     return status;
 }
 
+crease_status crease_job_save(const split_job *job, const split_frontier *frontier,
+                              crease_error *err)
+{
+    crease_status status = job->checkpoint ? write_checkpoint(job, frontier, err) : CREASE_OK;
+    return frontier->count == 0 ? CREASE_OK : status;
+}
+
 /* Returns what is wrong with a checkpoint's text, or NULL after adding it to the frontier. */
 static const char *resume_from(split_job *job, char *text, size_t size)
 {
     static const char *const differences[] = {
         "the checkpoint belongs to another network, or to other options that change it",
-        "the checkpoint belongs to another --box",
-        "the checkpoint differs in whether --cells was given"};
+        "the checkpoint belongs to another `box`",
+        "the checkpoint differs in whether `cells` was given"};
     static const char damaged[] = "the checkpoint is damaged; remove it to start again";
     if (strncmp(text, magic, strlen(magic)) != 0)
         return "not a checkpoint, or a damaged one; name another file";
@@ -94,7 +99,7 @@ static crease_status resume(split_job *job, crease_error *err)
 crease_status crease_job_open(split_job *job, const crease_net *net,
                               const crease_count_options *options, crease_error *err)
 {
-    *job = (split_job){.checkpoint = options->checkpoint};
+    *job = (split_job){.checkpoint = options->checkpoint, .interval = INFINITY};
     crease_status status = crease_plan_init(&job->plan, net, options->box, options->cells, err);
     crease_frontier_init(&job->frontier, &job->plan);
     if (status != CREASE_OK)
@@ -102,6 +107,9 @@ crease_status crease_job_open(split_job *job, const crease_net *net,
     if (options->run && options->run->progress)
         job->estimate = crease_estimate_new(&job->plan);
     if (job->checkpoint) {
+        CREASE_REQUIRE(options->checkpoint_seconds >= 0, err);
+        job->interval = options->checkpoint_seconds > 0 ? options->checkpoint_seconds
+                                                        : CREASE_CHECKPOINT_SECONDS;
         job->identity = make_identity(net, options);
         if (access(job->checkpoint, F_OK) == 0)
             return resume(job, err);
@@ -123,10 +131,9 @@ crease_status crease_split_count(crease_counts *counts, const crease_net *net,
 {
     split_job job;
     crease_status status = crease_job_open(&job, net, options, err);
-    double seconds = job.checkpoint ? options->checkpoint_seconds : INFINITY;
     while (status == CREASE_OK && job.frontier.count > 0) {
-        status =
-            crease_frontier_advance(&job.frontier, &job.plan, options, job.estimate, seconds, err);
+        status = crease_frontier_advance(&job.frontier, &job.plan, options, job.estimate,
+                                         job.interval, err);
         if (status == CREASE_OK || status == CREASE_ESTOPPED) {
             crease_status saved = crease_job_save(&job, &job.frontier, err);
             status = saved == CREASE_OK ? status : saved;
