@@ -1,9 +1,10 @@
 # One Makefile for the whole tree. Each area lists its files in a fragment, included below.
 ACLOCAL_AMFLAGS = -I build-aux/m4
 
-# The error bounds count every rounding, so the compiler may not fuse or reorder them.
+# The error bounds count every rounding, so the compiler may not fuse or reorder them. Only what
+# stands between CREASE_BEGIN_DECLS and CREASE_END_DECLS is exported.
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -fno-math-errno -fno-semantic-interposition \
-	$(WARNING_CFLAGS)
+	-fvisibility=hidden $(WARNING_CFLAGS)
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -Isrc \
 	$(GMP_CFLAGS) $(MPFR_CFLAGS) $(JANSSON_CFLAGS) $(NETTLE_CFLAGS) $(PROTOBUF_C_CFLAGS) \
 	$(LIBZIP_CFLAGS) $(ZLIB_CFLAGS) $(HDF5_CFLAGS) $(CAIRO_CFLAGS) $(MPI_CFLAGS) $(CHECK_CFLAGS) \
@@ -15,25 +16,29 @@ lib_LTLIBRARIES = src/libcrease.la
 src_libcrease_la_SOURCES =
 nodist_src_libcrease_la_SOURCES =
 src_libcrease_la_LIBADD = $(KERNELS) $(DEPENDENCY_LIBS)
-src_libcrease_la_LDFLAGS = -version-info 0:0:0
+src_libcrease_la_LDFLAGS = -version-info 1:0:1
 pkginclude_HEADERS =
 pkgconfig_DATA = src/crease.pc
+
+# The same objects as an archive. With it, tests reach what is not exported, and the programs run
+# from the build tree without a wrapper script.
+noinst_LTLIBRARIES = src/libwhole.la
+src_libwhole_la_SOURCES =
+src_libwhole_la_LIBADD = $(src_libcrease_la_OBJECTS) $(KERNELS)
+src_libwhole_la_DEPENDENCIES = $(src_libwhole_la_LIBADD)
 
 bin_PROGRAMS = src/crease
 src_crease_SOURCES = src/cli/main.c
 src_crease_LDADD = $(PROGRAM_PARTS) $(DEPENDENCY_LIBS)
 src_crease_DEPENDENCIES = $(PROGRAM_PARTS)
-# The programs use more than the public API, so they hold the library's objects themselves. They then
-# also run from the build tree without a wrapper script.
-PROGRAM_PARTS = src/cli/libcli.la $(src_libcrease_la_OBJECTS) $(KERNELS)
+PROGRAM_PARTS = src/cli/libcli.la src/libwhole.la
 COMMANDS =
 
 # Every test program links with LDADD.
-LDADD = tests/libsupport.la src/libcrease.la $(DEPENDENCY_LIBS) $(CHECK_LIBS)
+LDADD = tests/libsupport.la src/libwhole.la $(DEPENDENCY_LIBS) $(CHECK_LIBS)
 check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 
-noinst_LTLIBRARIES =
 EXTRA_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =

@@ -39,7 +39,7 @@ END_TEST
 
 START_TEST(every_character_up_to_cyrillic_compiles)
 {
-    if (test_run("kpsewhich article.cls && command -v pdflatex")->status != 0)
+    if (!test_has("kpsewhich article.cls && command -v pdflatex", "LaTeX"))
         return;
     FILE *file = fopen("all.tex", "w");
     fputs("\\documentclass{article}\\begin{document}\n", file);

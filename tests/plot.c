@@ -191,7 +191,7 @@ START_TEST(awkward_names_stay_text)
         "-o f.svg && grep -c -F -e '>&lt;b&gt; &amp; &quot;é&quot;<' -e '>$_%\\<' "
         "-e '>&lt;/svg&gt;&amp;&quot; ?<' f.svg",
         "3\n");
-    if (test_run("command -v xmllint")->status == 0)
+    if (test_has("command -v xmllint", "xmllint"))
         assert_output("xmllint --noout f.svg", "");
 }
 END_TEST

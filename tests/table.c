@@ -122,7 +122,7 @@ START_TEST(awkward_names_stay_text)
     assert_prints("cd n && " TABLE "*.* --each --format csv", 0, "\n'=1+1.json,2,");
     assert_prints("cd n && " TABLE "*.* --each", 0, "\\[a\\]\\_ %\\&\\<\\>\\$\\\\\"\\|é中 .");
     assert_prints("cd n && " TABLE "*.* --each --certify c --searches 1 -o ../t.tex", 0, "");
-    if (test_run("kpsewhich booktabs.sty && command -v pdflatex")->status != 0)
+    if (!test_has("kpsewhich booktabs.sty && command -v pdflatex", "LaTeX"))
         return;
     test_write_file("paper.tex", "\\documentclass{article}\\usepackage{booktabs}\n"
                                  "\\begin{document}\\input{t}\\end{document}\n");

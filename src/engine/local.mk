@@ -17,7 +17,7 @@ pkginclude_HEADERS += include/crease/share.h
 src_libcrease_la_SOURCES += src/engine/split/board.c src/engine/split/counter.c
 
 EXTRA_PROGRAMS += bench/subtrees
-bench_subtrees_LDADD = src/libcrease.la $(DEPENDENCY_LIBS)
+bench_subtrees_LDADD = src/libwhole.la $(DEPENDENCY_LIBS)
 CLEANFILES += bench/subtrees
 
 if HAVE_X86_KERNELS

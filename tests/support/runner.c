@@ -1,6 +1,7 @@
 /* The main function of every test program. */
 #include "support/support.h"
 
+#include <errno.h>
 #include <ftw.h>
 #include <libgen.h>
 #include <stdlib.h>
@@ -32,6 +33,20 @@ int test_seeds(int usual)
 {
     const char *effort = getenv("CREASE_TEST_EFFORT");
     return effort ? usual * (int)strtol(effort, NULL, 10) : usual;
+}
+
+bool test_available(bool available, const char *what)
+{
+    if (!available) {
+        printf("SKIPPED for lack of %s: a test in %s\n", what, program_invocation_short_name);
+        fflush(stdout);
+    }
+    return available;
+}
+
+bool test_has(const char *command, const char *what)
+{
+    return test_available(test_run("%s", command)->status == 0, what);
 }
 
 static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place)

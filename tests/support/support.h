@@ -17,6 +17,11 @@ void test_suite(TCase *tests);
 /* The number of seeds for a property test: `usual`, times CREASE_TEST_EFFORT if that is set. */
 int test_seeds(int usual);
 
+/* Returns `available`, and if that is false says that the test, or a part of it, was skipped for
+ * lack of `what`. The second asks a shell command, which must succeed. */
+bool test_available(bool available, const char *what);
+bool test_has(const char *command, const char *what);
+
 #define TEST_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 /* Fails the test with err's message unless the call, which must pass &err, returns CREASE_OK. */
