@@ -76,7 +76,7 @@ static const char *const bad_usage[][2] = {
     {"no command", ""},
     {"\"cuont\" is not a command", "cuont " TRIANGLE},
     {"count needs MODEL", "count"},
-    {"unexpected \"more\"", "count " TRIANGLE " more"},
+    {"unexpected \"more\"", "info " TRIANGLE " more"},
     {"absent.json: cannot open", "count absent.json"},
     {"no option --cell;", "count " TRIANGLE " --cell"},
     {"--cells takes no value", "count " TRIANGLE " --cells=no"},

@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 
 #include "base/memory.h"
+#include "exact/isa.h"
 
 static void count_with(crease_counts *counts, const crease_net *net, const crease_box *box,
                        crease_engine engine, bool cells)
@@ -66,6 +67,10 @@ enum { NETS_PER_SEED = 25 };
 START_TEST(engines_agree_on_degenerate_networks)
 {
     static const char *const kernels[] = {"portable", "avx2", "best"};
+    if (_i == 0) {
+        test_available(crease_best_isa() >= CREASE_AVX2, "AVX2");
+        test_available(crease_best_isa() >= CREASE_AVX512, "AVX-512");
+    }
     crease_rng rng = crease_rng_seeded((uint64_t)_i);
     for (int trial = 0; trial < NETS_PER_SEED; trial++) {
         crease_net net;

@@ -3,7 +3,8 @@ check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support/support.h tests/support/networks.c \
 	tests/support/programs.c tests/support/runner.c
 
-check_PROGRAMS += tests/commands tests/docs tests/losses tests/surface tests/threads
+check_PROGRAMS += tests/commands tests/docs tests/arguments tests/classes tests/losses tests/models \
+	 tests/surface tests/threads
 
 # The installed program, and the manual's C program built against the installed library, each count
 # a network.

@@ -247,6 +247,7 @@ START_TEST(a_refusal_leaves_the_old_figure)
                      "crease plot growth --no-cache " TRAINED " absent.json -o f.svg");
     test_run_refused("cannot write", "crease plot capacity -o f.svg --csv absent/f.csv");
 #ifndef HAVE_CAIRO
+    test_available(false, "Cairo");
     test_run_refused("without Cairo", "crease plot capacity -o f.pdf");
 #endif
     assert_output("cat f.*", "old");

@@ -8,6 +8,7 @@ static const char *const commands[] = {
     "count data/grid/d4_w16_l2_t0.safetensors --cells",
     "count " SPACE " --engine simplex --cells",
     "count " SPACE " --checkpoint state --checkpoint-every 0",
+    "count " SPACE " --with-classes --cells",
     "regions " SPACE " --box -1:1 --columns signs,vertices,map,volume",
     "graph " SPACE,
     "distance " SPACE " --from 1,2,3 --to -3,-1,-2",

@@ -3,13 +3,10 @@
 #ifndef CREASE_CERTIFY_H
 #define CREASE_CERTIFY_H
 
+#include <crease/certificate.h>
 #include <crease/engine.h>
 
 CREASE_BEGIN_DECLS
-
-#define CREASE_CERTIFICATE_MAX_INPUTS 1024
-#define CREASE_CERTIFICATE_MAX_NEURONS 100000
-#define CREASE_CERTIFICATE_MAX_INPUTS_TIMES_NEURONS (1 << 22)
 
 /* Writes to stream a certificate for the cells of dimension min_dim or more; net->dim - 1 proves
  * the regions and the average degree. box and run may be NULL. The bytes do not depend on the
@@ -22,8 +19,8 @@ CREASE_BEGIN_DECLS
  * net->dim - 1. They come from that separate method, and are compared with the certificate's.
  *
  * Fails with CREASE_EINPUT unless 0 <= min_dim <= net->dim, with CREASE_ELIMIT past the limits
- * above, with CREASE_EIO, with CREASE_ESHAPE if the two methods disagree, and as crease_count does.
- * What was written then lacks its last line, so no checker accepts it. */
+ * of certificate.h, with CREASE_EIO, with CREASE_ESHAPE if the two methods disagree, and as
+ * crease_count does. What was written then lacks its last line, so no checker accepts it. */
 crease_status crease_certify(crease_counts *counts, FILE *stream, const crease_net *net,
                              const crease_box *box, slong min_dim, const crease_run *run,
                              crease_error *err);

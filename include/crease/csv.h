@@ -9,7 +9,7 @@
 
 CREASE_BEGIN_DECLS
 
-/* Starts as {stream}. */
+/* Starts as {stream}. Without a stream nothing is written, and a NULL text is an empty cell. */
 typedef struct {
     FILE *stream;
     bool in_row;

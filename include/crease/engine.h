@@ -67,6 +67,11 @@ void crease_counts_average_degree(fmpq_t average, const crease_counts *counts);
 crease_status crease_count(crease_counts *counts, const crease_net *net,
                            const crease_count_options *options, crease_error *err);
 
+/* The same with the boundaries between the classes cutting too; see classes.h. With more than two
+ * outputs it walks once for each, and a checkpoint or a visitor is CREASE_EUNSUPPORTED. */
+crease_status crease_count_classes(crease_counts *counts, const crease_net *net,
+                                   const crease_count_options *options, crease_error *err);
+
 CREASE_END_DECLS
 
 #endif

@@ -30,10 +30,11 @@ crease_status crease_number_parse(fmpq_t value, const char *text, size_t length,
 bool crease_number_set_double(fmpq_t value, double x);
 
 /* The double nearest to value in the normal range. Beyond it the result is an infinity, or
- * within 2^-1074 of value. */
+ * within 2^-1074 of value. NULL gives a NaN. */
 double crease_number_get_double(const fmpq_t value);
 
-/* Value rounded to `places` decimals, ties to even. The caller frees the text with flint_free. */
+/* Value rounded to `places` decimals, ties to even. The caller frees the text with flint_free. It
+ * is NULL if value is, or if places is past CREASE_MAX_NUMBER_LENGTH. */
 char *crease_number_decimal(const fmpq_t value, int places);
 
 CREASE_END_DECLS

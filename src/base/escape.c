@@ -3,8 +3,9 @@
 #include <ctype.h>
 #include <string.h>
 
+#include <jansson.h>
+
 #include "base/memory.h"
-#include <crease/json.h>
 
 typedef struct {
     char *bytes;
@@ -124,10 +125,20 @@ static bool is_formula(const char *text)
     return !negative_number;
 }
 
+char *crease_as_utf8(const char *text)
+{
+    json_t *valid = json_string(text);
+    char *copy = crease_format("%s", text);
+    for (char *at = copy; !valid && *at; at++)
+        if (*at & 0x80)
+            *at = '?';
+    json_decref(valid);
+    return copy;
+}
+
 char *crease_escaped(crease_markup markup, const char *text)
 {
-    json_t *string = crease_json_text(text);
-    const char *valid = json_string_value(string);
+    char *valid = crease_as_utf8(text);
     bool csv = markup == CREASE_MARKUP_CSV;
     bool quoted = markup == CREASE_MARKUP_DOT || (csv && strpbrk(valid, ",;\""));
     buffer out = {0};
@@ -138,7 +149,7 @@ char *crease_escaped(crease_markup markup, const char *text)
         append_character(&out, markup, &c);
     }
     append(&out, quoted ? "\"" : "");
-    json_decref(string);
+    flint_free(valid);
     return out.bytes;
 }
 

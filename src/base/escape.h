@@ -22,4 +22,7 @@ void crease_write_text(FILE *stream, crease_markup markup, const char *text);
 /* The same text in memory. The caller frees it with flint_free. */
 char *crease_escaped(crease_markup markup, const char *text);
 
+/* A copy of text for flint_free. If it is not UTF-8, its non-ASCII bytes become '?'. */
+char *crease_as_utf8(const char *text);
+
 #endif

@@ -4,15 +4,20 @@
 
 void *crease_alloc(slong count, size_t size)
 {
-    return flint_calloc((size_t)FLINT_MAX(count, 1), size);
+    return flint_calloc((size_t)FLINT_MAX(count, 1), FLINT_MAX(size, 1));
 }
 
 void *crease_reserve(void *items, slong *capacity, slong needed, size_t size)
 {
-    if (items && needed <= *capacity)
+    if (!capacity || (items && needed <= *capacity))
         return items;
     slong grown = FLINT_MAX(FLINT_MAX(needed, 1), 2 * *capacity);
-    char *bytes = flint_realloc(items, (size_t)grown * size);
+    if (!items)
+        *capacity = 0;
+    size_t total = 0;
+    char *bytes = __builtin_mul_overflow(grown, size, &total)
+                      ? crease_allocated(NULL)
+                      : flint_realloc(items, FLINT_MAX(total, 1));
     memset(bytes + (size_t)*capacity * size, 0, (size_t)(grown - *capacity) * size);
     *capacity = grown;
     return bytes;
@@ -38,6 +43,8 @@ void crease_free_aligned(void *memory)
 
 char *crease_vformat(const char *format, va_list arguments)
 {
+    if (!format)
+        return crease_alloc(1, 1);
     va_list again;
     va_copy(again, arguments);
     int length = vsnprintf(NULL, 0, format, again);

@@ -72,6 +72,7 @@ static void scale_by_ten(fmpz_t numerator, fmpz_t denominator, slong exponent)
 
 crease_status crease_number_parse(fmpq_t value, const char *text, size_t length, crease_error *err)
 {
+    CREASE_REQUIRE(value && text, err);
     cursor span = {text, text + length};
     while (span.at < span.end && isspace((unsigned char)*span.at))
         span.at++;
@@ -110,7 +111,7 @@ crease_status crease_number_parse(fmpq_t value, const char *text, size_t length,
 
 bool crease_number_set_double(fmpq_t value, double x)
 {
-    if (!isfinite(x))
+    if (!value || !isfinite(x))
         return false;
     int exponent = 0;
     fmpz_set_d(fmpq_numref(value), ldexp(frexp(x, &exponent), 53));
@@ -124,6 +125,8 @@ bool crease_number_set_double(fmpq_t value, double x)
 
 double crease_number_get_double(const fmpq_t value)
 {
+    if (!value)
+        return NAN;
     /* Integers of at most 53 bits convert exactly, and a division rounds correctly. */
     if (fmpz_bits(fmpq_numref(value)) <= 53 && fmpz_bits(fmpq_denref(value)) <= 53)
         return (double)fmpz_get_si(fmpq_numref(value)) / (double)fmpz_get_si(fmpq_denref(value));
@@ -134,6 +137,8 @@ double crease_number_get_double(const fmpq_t value)
 
 char *crease_number_decimal(const fmpq_t value, int places)
 {
+    if (!value || places > CREASE_MAX_NUMBER_LENGTH)
+        return NULL;
     fmpz_t units, remainder;
     fmpz_init(units);
     fmpz_init(remainder);
@@ -147,7 +152,7 @@ char *crease_number_decimal(const fmpq_t value, int places)
 
     char *digits = fmpz_get_str(NULL, 10, units);
     const char *sign = fmpq_sgn(value) < 0 && !fmpz_is_zero(units) ? "-" : "";
-    int whole = (int)strlen(digits) - places;
+    int whole = (int)strlen(digits) - FLINT_MAX(places, 0);
     char *text = places <= 0 ? crease_format("%s%s", sign, digits)
                  : whole > 0 ? crease_format("%s%.*s.%s", sign, whole, digits, digits + whole)
                              : crease_format("%s0.%.*d%s", sign, -whole, 0, digits);

@@ -40,7 +40,8 @@ int cli_count_model(crease_counts *counts, const cli_count_job *job, const cli_m
     if (!model->by_class)
         warn_of_slow_engine(&model->net, options);
     crease_error err = {""};
-    crease_status status = job->counter(counts, &model->net, &options, &err);
+    cli_counter counter = model->by_class ? crease_count_classes : job->counter;
+    crease_status status = counter(counts, &model->net, &options, &err);
     if (status == CREASE_OK && options.checkpoint && *err.message)
         cli_message("the count is complete, but its last checkpoint was not saved: %s",
                     err.message);
@@ -104,5 +105,5 @@ const cli_command cli_command_count = {
                    "incomplete.\n\nGiven several models, or several points with --around, it "
                    "writes a row of CSV for each.",
     .options = options,
-    .common = CLI_MODEL | CLI_REPORT | CLI_STOPPABLE | CLI_CENTRES,
+    .common = CLI_MODEL | CLI_REPORT | CLI_STOPPABLE | CLI_CENTRES | CLI_CLASSES,
     .run = run};

@@ -6,6 +6,8 @@
 
 void crease_counts_init(crease_counts *counts)
 {
+    if (!counts)
+        return;
     *counts = (crease_counts){.generic = true};
     fmpz_init(counts->regions);
     fmpz_init(counts->bounded);
@@ -13,6 +15,8 @@ void crease_counts_init(crease_counts *counts)
 
 void crease_counts_clear(crease_counts *counts)
 {
+    if (!counts)
+        return;
     fmpz_clear(counts->regions);
     fmpz_clear(counts->bounded);
     crease_integers_free(counts->degrees, counts->degree_count);
@@ -51,6 +55,8 @@ void crease_counts_add(crease_counts *total, const crease_counts *part)
 
 void crease_counts_average_degree(fmpq_t average, const crease_counts *counts)
 {
+    if (!average || !counts)
+        return;
     fmpq_zero(average);
     for (slong k = 0; k < counts->degree_count; k++)
         fmpz_addmul_ui(fmpq_numref(average), counts->degrees + k, (ulong)k);

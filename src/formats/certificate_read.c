@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include <crease/certify.h>
+#include <crease/certificate.h>
 
 #include "base/fail.h"
 #include "base/memory.h"

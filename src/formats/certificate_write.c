@@ -1,6 +1,6 @@
 #include "formats/certificate.h"
 
-#include <crease/certify.h>
+#include <crease/certificate.h>
 
 #include "base/fail.h"
 #include "network/canonical.h"

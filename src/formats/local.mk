@@ -29,3 +29,4 @@ src_libcrease_la_SOURCES += src/formats/native.h src/formats/native_read.c \
 
 check_PROGRAMS += tests/arrays tests/chain tests/readers
 EXTRA_DIST += tests/fuzz
+pkginclude_HEADERS += include/crease/certificate.h

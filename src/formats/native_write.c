@@ -131,6 +131,7 @@ static void put_layer(writer *out, const crease_net *net, slong layer)
 
 crease_status crease_net_write_json(FILE *stream, const crease_net *net, crease_error *err)
 {
+    CREASE_REQUIRE(stream && net, err);
     writer out = {.stream = stream};
     put(&out, "{\"version\": %d,\n", CREASE_NATIVE_VERSION);
     if (net->note_count > 0) {

@@ -44,6 +44,19 @@ static slong last_layer_start(const crease_net *net)
     return net->layers ? net->dim + net->first[net->layers - 1] : 0;
 }
 
+void test_net_small_outputs(crease_net *net, crease_rng *rng, slong count)
+{
+    crease_form *forms = crease_forms_new(count);
+    for (slong i = 0; i < count; i++) {
+        if (i > 0 && one_in(rng, 8))
+            crease_form_set(forms + i, forms + crease_rng_between(rng, 0, i - 1));
+        else
+            random_form(forms + i, rng, net, one_in(rng, 3) ? 0 : last_layer_start(net), 2, 1);
+    }
+    ASSERT_OK(crease_net_set_outputs(net, forms, count, NULL, &err));
+    crease_forms_free(forms, count);
+}
+
 static void add_degenerate_layer(crease_net *net, crease_rng *rng, slong width, long range)
 {
     static const long slope_halves[] = {0, 0, 0, 0, 0, 1, -2, 2};

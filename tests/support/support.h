@@ -68,6 +68,9 @@ void test_net_parse(crease_net *net, const char *json);
  * max_neurons neurons in up to three layers, at times with zero biases, copies, slopes or skips. */
 void test_net_degenerate(crease_net *net, crease_rng *rng, slong max_dim, slong max_neurons);
 
+/* Replaces the outputs by `count` of small integer weights, some equal to others. */
+void test_net_small_outputs(crease_net *net, crease_rng *rng, slong count);
+
 /* A dense ReLU network whose weights are random multiples of 2^-24 in (-1, 1). widths lists the
  * inputs, the hidden layers and the outputs, and ends with 0. */
 void test_net_dense(crease_net *net, crease_rng *rng, const slong *widths);
