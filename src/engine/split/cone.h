@@ -13,7 +13,7 @@
 /* A vertex's tag holds, from the low end: the lanes of the current batch that are positive there;
  * those that are negative; the walls that it lies on, facets or not; and the number of its probe.
  */
-enum { TAG_NEGATIVE = 8, TAG_WALLS = 16, TAG_PROBE = 40 };
+enum { TAG_NEGATIVE = 8, TAG_WALLS = 16, TAG_PROBE = 40, ALL_LANES = 0xFF };
 #define TAG_WALL_BITS (((UINT64_C(1) << (TAG_PROBE - TAG_WALLS)) - 1) << TAG_WALLS)
 
 typedef struct {
@@ -30,9 +30,48 @@ static inline uint64_t tag_lane(int lane)
     return (UINT64_C(1) | UINT64_C(1) << TAG_NEGATIVE) << lane;
 }
 
+/* The tag bit of a lane's positive (turn 0) or negative (turn 1) sign. */
+static inline uint64_t tag_side(int lane, int turn)
+{
+    return UINT64_C(1) << (lane + turn * TAG_NEGATIVE);
+}
+
+/* The tag bits of both signs of each lane in a mask. */
+static inline uint64_t both_signs(unsigned lane_mask)
+{
+    return lane_mask | (uint64_t)lane_mask << TAG_NEGATIVE;
+}
+
+static inline unsigned positive_lanes(uint64_t tag)
+{
+    return tag & ALL_LANES;
+}
+
+static inline unsigned negative_lanes(uint64_t tag)
+{
+    return tag >> TAG_NEGATIVE & ALL_LANES;
+}
+
+static inline unsigned lanes_with_sign(uint64_t tag)
+{
+    return (tag | tag >> TAG_NEGATIVE) & ALL_LANES;
+}
+
+/* In a union of tags, the lanes that are positive at one vertex and negative at another. */
+static inline unsigned crossing_lanes(uint64_t tags)
+{
+    return tags & tags >> TAG_NEGATIVE & ALL_LANES;
+}
+
 static inline slong tag_probe(uint64_t tag)
 {
     return (slong)(tag >> TAG_PROBE);
+}
+
+/* The tag, without signs, of a probe on the walls that `walls` has as a tag. */
+static inline uint64_t tag_new(slong probe, uint64_t walls)
+{
+    return (walls & TAG_WALL_BITS) | (uint64_t)probe << TAG_PROBE;
 }
 
 /* An empty cone with room for `capacity` vertices. */

@@ -12,7 +12,7 @@ static double *add_vertex(split_worker *worker, split_cone *cone, uint64_t on)
     worker->vertex_of[vertex] = (int32_t)vertex;
     worker->state[vertex] = VERTEX_SOLVED;
     memset(worker_zeros(worker, vertex), 0, (size_t)worker->zero_words * sizeof(uint64_t));
-    uint64_t tag = (on & worker->wall_slots) << TAG_WALLS | (uint64_t)vertex << TAG_PROBE;
+    uint64_t tag = tag_new(vertex, (on & worker->wall_slots) << TAG_WALLS);
     cone->on[cone->count] = on;
     cone->tag[cone->count++] = tag;
     cone->facets |= on;

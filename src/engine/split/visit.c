@@ -8,7 +8,7 @@ enum { CALLBACK_CREDIT = 256 };
 
 static const uint64_t *zeros_at(const split_worker *worker, uint64_t tag)
 {
-    return worker_zeros(worker, worker->vertex_of[tag_probe(tag)]);
+    return worker_zeros(worker, worker_vertex(worker, tag));
 }
 
 /* A neuron vanishes on a facet when it does at all its vertices. Fills a set for each slot. */

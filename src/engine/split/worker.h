@@ -2,7 +2,8 @@
  *
  * At each node the first neuron, in the plan's order, that takes both signs on the cone splits it.
  * The tree is thus fixed by the plan, whatever the doubles do, and a path of turns names a subtree.
- * Its first turns choose an orthant. docs/split-engine.md has the method and its error bounds. */
+ * Its first turns choose an orthant. docs/split-engine.md has the method, its error bounds
+ * and a glossary. */
 #ifndef CREASE_ENGINE_SPLIT_WORKER_H
 #define CREASE_ENGINE_SPLIT_WORKER_H
 
@@ -171,6 +172,11 @@ static inline bool worker_reserve(split_worker *worker, slong extra)
 static inline double *worker_ball(const split_worker *worker, slong vertex)
 {
     return worker->balls + vertex * 2 * worker->padded;
+}
+
+static inline slong worker_vertex(const split_worker *worker, uint64_t tag)
+{
+    return worker->vertex_of[tag_probe(tag)];
 }
 
 static inline uint64_t *worker_zeros(const split_worker *worker, slong vertex)

@@ -61,7 +61,7 @@ OUT_OF_LINE void place_anywhere(split_worker *worker, slong vertex)
 INLINE void cross_edges(split_worker *worker, split_batch *batch, split_cone *near, split_cone *far,
                         slong count, int lane, slong slot, slong words, bool final)
 {
-    const uint64_t *edges = worker->edges, others = both_signs(0xFF) ^ tag_lane(lane);
+    const uint64_t *edges = worker->edges, others = both_signs(ALL_LANES) ^ tag_lane(lane);
     uint64_t *near_on = near->on, *near_tag = near->tag, *far_on = far->on, *far_tag = far->tag;
     const slong near_count = near->count, far_count = far->count, top = worker->top;
     split_probe *probes = worker->probes;
@@ -71,10 +71,11 @@ INLINE void cross_edges(split_worker *worker, split_batch *batch, split_cone *ne
         const slong a = (slong)(edges[e] >> 32), b = (uint32_t)edges[e], probe = top + e;
         const uint64_t tag_a = near_tag[a], tag_b = far_tag[b];
         uint64_t *on = near_on + (near_count + e) * words;
-        for (slong k = 0; k < words; k++)
-            far_on[(far_count + e) * words + k] = on[k] =
-                (near_on[a * words + k] & far_on[b * words + k]) |
-                (uint64_t)(words == 1 || k == slot / 64) << (slot & 63);
+        for (slong k = 0; k < words; k++) {
+            const uint64_t along_edge = near_on[a * words + k] & far_on[b * words + k];
+            const uint64_t new_facet = (uint64_t)(words == 1 || k == slot / 64) << (slot & 63);
+            far_on[(far_count + e) * words + k] = on[k] = along_edge | new_facet;
+        }
 
         const split_probe *from = probes + tag_probe(tag_a), *to = probes + tag_probe(tag_b);
         crossing at = find_crossing(from, to, lane);
@@ -86,14 +87,15 @@ INLINE void cross_edges(split_worker *worker, split_batch *batch, split_cone *ne
             place_vertex(worker, probe, tag_probe(tag_a), tag_probe(tag_b), at,
                          batch->lanes.neurons[lane]);
 
-        uint64_t either = (tag_a | tag_b) & others;
-        unsigned opposite = either & either >> TAG_NEGATIVE;
-        uint64_t tag = (either & (certain | ~both_signs(opposite))) |
-                       (tag_a & tag_b & TAG_WALL_BITS) | (uint64_t)probe << TAG_PROBE;
-        if (UNLIKELY(opposite & ~lanes_with_sign(certain))) {
+        const uint64_t at_either_end = (tag_a | tag_b) & others;
+        const unsigned opposite = crossing_lanes(at_either_end);
+        const unsigned open = opposite & ~lanes_with_sign(certain);
+        const uint64_t signs = at_either_end & (certain | ~both_signs(opposite));
+        uint64_t tag = signs | tag_new(probe, tag_a & tag_b);
+        if (UNLIKELY(open)) {
             if (final)
                 place_anywhere(worker, probe);
-            tag = settle_signs(worker, batch, tag, opposite & ~lanes_with_sign(certain), on, words);
+            tag = settle_signs(worker, batch, tag, open, on, words);
         }
         seen |= near_tag[near_count + e] = far_tag[far_count + e] = tag;
     }
@@ -111,7 +113,7 @@ INLINE bool cut_words(split_cone *side, split_worker *worker, split_batch *batch
 {
     slong room = 2 * cone->count + LANES;
     for (int turn = 0; turn < 2; turn++) {
-        uint64_t bit = UINT64_C(1) << (lane + turn * TAG_NEGATIVE);
+        uint64_t bit = tag_side(lane, turn);
         side[turn] = cone_new(&worker->arena, room, words);
         if (words == 1)
             select_side(side + turn, cone, bit, true);

@@ -13,12 +13,12 @@ static void open_batch(split_worker *worker, const split_cone *cone, const split
 /* `open` holds the lanes whose signs were not settled above this cone. */
 INLINE void descend(split_worker *worker, split_batch *batch, const split_cone *cone, unsigned open)
 {
-    unsigned cutting = cone->seen & cone->seen >> TAG_NEGATIVE & 0xFF;
-    unsigned settling = open & ~(cutting & (cutting - 1));
+    unsigned cutting = crossing_lanes(cone->seen);
+    unsigned settling = open & ~without_first(cutting);
     if (UNLIKELY(batch->zero_lanes & settling) && worker->counts.generic)
         crease_split_check_generic(worker, cone, batch->zero_lanes & settling);
     if (cutting) {
-        bool last = batch->final && !(cutting & (cutting - 1)) && cone->words == 1 &&
+        bool last = batch->final && !without_first(cutting) && cone->words == 1 &&
                     worker->depth >= worker->fixed;
         if (!last || !tally_last_cut(worker, batch, cone, lowest_bit(cutting)))
             cut_and_descend(worker, batch, cone, cutting);
@@ -82,7 +82,7 @@ static void cut_and_descend(split_worker *worker, split_batch *batch, const spli
     worker->slot_neuron[slot] = batch->lanes.neurons[lane];
     if (narrow ? cut_words(side, worker, batch, cone, lane, slot, 1)
                : cut_wide(side, worker, batch, &wide, lane, slot))
-        enter_sides(worker, batch, side, cutting & (cutting - 1), slot);
+        enter_sides(worker, batch, side, without_first(cutting), slot);
     worker->slot_neuron[slot] = previous;
     worker->top = top;
     worker->arena = mark;
@@ -96,15 +96,15 @@ OUT_OF_LINE void forget_zeros(split_worker *worker, const split_batch *batch,
     for (unsigned left = batch->zero_lanes; left; left &= left - 1) {
         slong neuron = batch->lanes.neurons[lowest_bit(left)];
         for (slong v = 0; neuron < worker->tracked && v < cone->count; v++)
-            worker_mark_zero(worker, worker->vertex_of[tag_probe(cone->tag[v])], neuron, false);
+            worker_mark_zero(worker, worker_vertex(worker, cone->tag[v]), neuron, false);
     }
 }
 
 /* Goes on with a cone on which every lane of the batch `before` has one sign. */
 static void open_batch(split_worker *worker, const split_cone *cone, const split_batch *before)
 {
-    record_signs(worker->signs, before->lanes.neurons, cone->seen & 0xFF,
-                 cone->seen >> TAG_NEGATIVE & 0xFF, first_lanes(before->lanes.count));
+    record_signs(worker->signs, before->lanes.neurons, positive_lanes(cone->seen),
+                 negative_lanes(cone->seen), first_lanes(before->lanes.count));
     if (!worker_reserve(worker, cone->count))
         return;
     const crease_arena mark = worker->arena;

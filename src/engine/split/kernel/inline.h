@@ -12,6 +12,11 @@ INLINE uint64_t bits_to_bytes(unsigned mask)
     return (isolated + UINT64_C(0x7F7F7F7F7F7F7F7F)) >> 7 & UINT64_C(0x0101010101010101);
 }
 
+INLINE unsigned without_first(unsigned lane_mask)
+{
+    return lane_mask & (lane_mask - 1);
+}
+
 /* A mask of the first `count` lanes. */
 INLINE unsigned first_lanes(slong count)
 {

@@ -18,16 +18,6 @@ static uint64_t evaluate_again(split_worker *worker, const split_batch *batch, s
     return certain_signs(value, radius);
 }
 
-INLINE unsigned lanes_with_sign(uint64_t tag)
-{
-    return (tag | tag >> TAG_NEGATIVE) & 0xFF;
-}
-
-INLINE uint64_t both_signs(unsigned lane_mask)
-{
-    return lane_mask | (uint64_t)lane_mask << TAG_NEGATIVE;
-}
-
 /* Finds the exact signs of the `open` lanes at a vertex, by ever costlier means, and returns its
  * tag with them. Records the lanes that vanish. */
 OUT_OF_LINE uint64_t settle_signs(split_worker *worker, split_batch *batch, uint64_t tag,
@@ -52,7 +42,7 @@ OUT_OF_LINE uint64_t settle_signs(split_worker *worker, split_batch *batch, uint
     }
     for (; open; open &= open - 1) {
         int sign = crease_split_exact_sign(worker, neurons[lowest_bit(open)], vertex);
-        tag |= (uint64_t)(sign != 0) << (lowest_bit(open) + (sign < 0 ? TAG_NEGATIVE : 0));
+        tag |= sign ? tag_side(lowest_bit(open), sign < 0) : 0;
     }
     for (unsigned zero = asked & ~lanes_with_sign(tag); zero; zero &= zero - 1) {
         batch->zero_lanes |= zero & -zero;

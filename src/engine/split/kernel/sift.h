@@ -23,7 +23,7 @@ INLINE bool collect_points(cone_points *found, const split_worker *worker, const
     for (int c = 0; c < padded; c += LANES)
         widest[c / LANES] = lanes_all(0);
     for (slong v = 0; v < cone->count; v++) {
-        points[v] = worker->balls + (slong)worker->vertex_of[tag_probe(cone->tag[v])] * 2 * padded;
+        points[v] = worker->balls + worker_vertex(worker, cone->tag[v]) * 2 * padded;
         for (int c = 0; c < padded; c += LANES)
             widest[c / LANES] = lanes_max(widest[c / LANES], lanes_load(points[v] + padded + c));
     }
@@ -39,7 +39,7 @@ OUT_OF_LINE void solve_stale_vertices(cone_points *found, split_worker *worker,
                                       const split_cone *cone)
 {
     for (slong v = 0; v < cone->count; v++) {
-        slong vertex = worker->vertex_of[tag_probe(cone->tag[v])];
+        slong vertex = worker_vertex(worker, cone->tag[v]);
         unsigned stale = 0;
         for (slong c = 0; c < worker->padded; c += LANES)
             stale |= lanes_greater(lanes_load(found->points[v] + worker->padded + c),
@@ -55,7 +55,7 @@ INLINE void record_signs(int8_t *signs, const int32_t *neurons, unsigned positiv
                          unsigned negative, unsigned all)
 {
     const uint64_t bytes = bits_to_bytes(positive) | bits_to_bytes(negative) * 0xFF;
-    if (all == 0xFF) {
+    if (all == ALL_LANES) {
         EACH_BELOW (lane, LANES)
             signs[neurons[lane]] = (int8_t)(bytes >> 8 * lane);
     } else {
@@ -125,8 +125,8 @@ INLINE void probe_vertices(split_cone *tagged, split_worker *worker, split_batch
         lanes_store(probes[v].radius, radius);
         vertex_of[top + v] = vertex_of[tag_probe(old[v])];
         uint64_t signs = certain_signs(value, radius) & both_signs(all);
-        certain &= signs | signs >> TAG_NEGATIVE;
-        seen |= tags[v] = signs | (old[v] & TAG_WALL_BITS) | (uint64_t)(top + v) << TAG_PROBE;
+        certain &= lanes_with_sign(signs);
+        seen |= tags[v] = signs | tag_new(top + v, old[v]);
     }
     worker->top += count;
     for (slong v = 0; UNLIKELY(certain != all) && v < count; v++)

@@ -54,12 +54,12 @@ INLINE bool tally_bitmaps(split_worker *worker, const split_cone *cone, uint64_t
         uint64_t on = cone->on[v], tag = cone->tag[v], subset = pack_bits(on, owned);
         slong k = words == 1 ? 0 : (slong)(subset / 64);
         uint64_t counts = !(tag & infinity);
-        irregular |=
-            counts & ((bit_count(on) != simple) | (((tag >> TAG_WALLS ^ on) & walls) != 0) |
-                      (cutter && !(tag & cutter)));
+        const bool degenerate = bit_count(on) != simple, on_cutter = cutter && !(tag & cutter);
+        const bool touches_wall = ((tag >> TAG_WALLS ^ on) & walls) != 0;
+        irregular |= counts & (degenerate | touches_wall | on_cutter);
         finite[k] |= counts << (subset & 63);
-        above[k] |= (uint64_t)((tag & cutter & 0xFF) != 0) << (subset & 63);
-        below[k] |= (uint64_t)((tag & cutter & 0xFF00) != 0) << (subset & 63);
+        above[k] |= (uint64_t)(positive_lanes(tag & cutter) != 0) << (subset & 63);
+        below[k] |= (uint64_t)(negative_lanes(tag & cutter) != 0) << (subset & 63);
     }
     if (irregular)
         return false;
@@ -135,7 +135,7 @@ INLINE bool tally_last_cut(split_worker *worker, const split_batch *batch, const
         shared |= cone->tag[v] & tag_lane(lane) ? 0 : cone->tag[v];
     for (int turn = 0; turn < 2; turn++) {
         split_cone side;
-        select_side(&side, cone, UINT64_C(1) << (lane + turn * TAG_NEGATIVE), false);
+        select_side(&side, cone, tag_side(lane, turn), false);
         worker->degrees[bit_count(side.facets & ~worker->wall_slots) + 1]++;
         worker->bounded += !((side.seen | shared) & worker->far_walls);
     }
