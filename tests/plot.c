@@ -38,9 +38,9 @@ START_TEST(regions_have_their_exact_numbers)
     assert_output("crease plot regions q.json --box -1:1/2,-1:1 --colour class --csv -",
                   "region,degree,slope,classes,neighbours,area,corners\n"
                   "0,2,0,0,1 2,1,(-1 -1) (0 -1) (0 0) (-1 0)\n"
-                  "1,2,4,0 1,0 3,1,(0 0) (0 1) (-1 1) (-1 0)\n"
+                  "1,2,4,0 1,0 3,1,(-1 0) (0 0) (0 1) (-1 1)\n"
                   "2,2,3,0 1,0 3,1/2,(0 -1) (1/2 -1) (1/2 0) (0 0)\n"
-                  "3,2,5,0 1,1 2,1/2,(1/2 0) (1/2 1) (0 1) (0 0)\n");
+                  "3,2,5,0 1,1 2,1/2,(0 0) (1/2 0) (1/2 1) (0 1)\n");
 }
 END_TEST
 
@@ -174,6 +174,46 @@ START_TEST(checkpoints_follow_their_numbers_or_else_the_order_given)
 }
 END_TEST
 
+START_TEST(a_loss_in_a_name_is_no_step)
+{
+    test_run("cp " TRAINED " epoch=0-val_loss=0.6930.ckpt; "
+             "cp data/grid/d2_w8_l2_t1.safetensors epoch=1-val_loss=0.5120.ckpt");
+#define GROWTH "crease plot growth *.ckpt --no-cache --csv - "
+    const test_result *result = test_run(GROWTH "-o f.svg | cut -c 1-9 && grep -c '>Epoch<' f.svg");
+    ck_assert_str_eq(result->out, "checkpoin\n0,epoch=0\n1,epoch=1\n3\n");
+    ck_assert_ptr_nonnull(strstr(result->err, "such as 1 for epoch=1-val_loss=0.5120.ckpt; --steps"));
+    assert_output(GROWTH "--steps '90, 40' | cut -c 1-10", "checkpoint\n40,epoch=1\n90,epoch=0\n");
+    test_run_refused("each of the 2 models", GROWTH "--steps 1,2,3");
+    test_run_refused("each of the 2 models", GROWTH "--steps 1");
+    test_run_refused("needs --against checkpoint", GROWTH "--steps 1,2 --against width");
+}
+END_TEST
+
+/* With x_2 = 2 the third neuron is always on, which leaves the four quadrants. */
+START_TEST(fixed_inputs_leave_a_plane_or_a_line)
+{
+    write_net("f.json", "{'layers': [{'weight': [[1, 0, 0], [0, 1, 1], [0, 1, 0]], 'bias': [0, -2, 0]},"
+                        "{'weight': [[3, 4, 7]], 'bias': [0]}]}");
+    test_write_file("p.csv", "0.5,2,0.5\n0.5,3,0.5\n");
+    assert_output("crease plot regions f.json --box -1:1,2:2,-1:1 --points p.csv -o f.svg --csv - | "
+                  "tail -n 1 && grep -c -e '>Input [13]<' -e 'class=\"point' f.svg",
+                  "3,2,5,1 2,1,(0 2 0) (1 2 0) (1 2 1) (0 2 1)\n3\n");
+    assert_output("crease plot regions f.json --box 1:1,2:2,-1:1 --csv -",
+                  "input,layer,output_0\n-1,,17\n0,1,17\n1,,21\n");
+    assert_output("crease plot degrees f.json --no-cache --box -1:1,2:2,-1:1 --points p.csv --csv -",
+                  "input_dim,hidden,degree,regions,regions_with_data\n2,1 x 3,2,4,1\n");
+}
+END_TEST
+
+START_TEST(the_time_limit_stops_all_but_growth)
+{
+    json_t *report = test_run_json(3, "crease plot regions " TRAINED " --time-limit 0 -o f.svg --json");
+    test_assert_fields(report, "{'kind': 'regions', 'complete': false, 'rows': []}");
+    json_decref(report);
+    assert_output("! ls f.* && crease plot growth " TRAINED " --no-cache --time-limit 0 -o f.svg", "");
+}
+END_TEST
+
 START_TEST(capacity_has_the_closed_forms)
 {
     assert_output("crease plot capacity -o f.csv && grep -E '^(1,1000|10,8|10,50),' f.csv && "
@@ -267,6 +307,9 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, degrees_count_each_region_with_data_once);
     tcase_add_test(tests, growth_gives_means_and_bounds);
     tcase_add_test(tests, checkpoints_follow_their_numbers_or_else_the_order_given);
+    tcase_add_test(tests, a_loss_in_a_name_is_no_step);
+    tcase_add_test(tests, fixed_inputs_leave_a_plane_or_a_line);
+    tcase_add_test(tests, the_time_limit_stops_all_but_growth);
     tcase_add_test(tests, capacity_has_the_closed_forms);
     tcase_add_test(tests, awkward_names_stay_text);
     tcase_add_loop_test(tests, every_kind_is_the_same_bytes_on_any_threads, 0, 4);

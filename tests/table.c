@@ -146,7 +146,7 @@ START_TEST(a_bad_file_does_not_lose_the_rest)
 END_TEST
 
 /* Makes the cache say that LINES has 777 regions, which shows whether it is consulted. */
-static void plant_false_counts(void)
+static void plant_false_counts_as(const char *sources)
 {
     crease_net net;
     char fingerprint[65];
@@ -155,10 +155,17 @@ static void plant_false_counts(void)
     crease_net_clear(&net);
     crease_cache cache = {.folder = "cache"};
     json_t *key = crease_cache_key("counts", fingerprint, NULL);
+    if (sources)
+        json_object_set_new(key, "sources", json_string(sources));
     crease_cache_store(
         &cache, key,
         json_pack("{s:[i,i,i], s:i, s:b}", "degrees", 0, 0, 777, "bounded", 0, "generic", true));
     json_decref(key);
+}
+
+static void plant_false_counts(void)
+{
+    plant_false_counts_as(NULL);
 }
 
 #define REGIONS TABLE "--columns regions --each "
@@ -171,6 +178,23 @@ START_TEST(results_are_remembered_by_all_that_they_depend_on)
     assert_prints(REGIONS LINES " --box -1e9:1e9", 0, " 22 |");
     ck_assert_ptr_null(strstr(test_run(REGIONS LINES " --with-output")->out, " 777 |"));
     assert_prints("crease table --no-cache --each " LINES, 0, " 22 |");
+}
+END_TEST
+
+START_TEST(what_other_code_computed_is_not_used)
+{
+    plant_false_counts_as("those before a correction");
+    assert_prints(REGIONS LINES, 0, " 22 |");
+}
+END_TEST
+
+START_TEST(fixed_inputs_are_tabulated_and_certified)
+{
+    json_t *report = test_run_json(0, TABLE LINES " --box -1e9:1e9,1000:1000 --certify c --json");
+    test_assert_fields(row_at(report, 0), "{'input_dim': 1, 'certified': ['regions', 'average_degree']}");
+    ck_assert_double_eq(number_at(row_at(report, 0), "regions", "mean"), 7);
+    ck_assert_double_eq(number_at(row_at(report, 0), "diameter", "mean"), 6);
+    json_decref(report);
 }
 END_TEST
 
@@ -296,6 +320,8 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, awkward_names_stay_text);
     tcase_add_test(tests, a_bad_file_does_not_lose_the_rest);
     tcase_add_test(tests, results_are_remembered_by_all_that_they_depend_on);
+    tcase_add_test(tests, what_other_code_computed_is_not_used);
+    tcase_add_test(tests, fixed_inputs_are_tabulated_and_certified);
     tcase_add_test(tests, a_second_run_repeats_nothing);
     tcase_add_loop_test(tests, damage_to_the_cache_is_mended, 0, 4);
     tcase_add_test(tests, an_unusable_cache_costs_only_a_message);

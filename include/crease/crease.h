@@ -10,7 +10,10 @@
 #include <crease/cursor.h>
 #include <crease/csv.h>
 #include <crease/engine.h>
+#include <crease/figure.h>
 #include <crease/file.h>
+#include <crease/locate.h>
+#include <crease/study.h>
 #include <crease/graph.h>
 #include <crease/memory.h>
 #include <crease/model.h>

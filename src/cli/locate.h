@@ -1,33 +1,20 @@
-/* What `locate` found, and its three reports. */
+/* What `locate` found, and its reports. */
 #ifndef CREASE_CLI_LOCATE_H
 #define CREASE_CLI_LOCATE_H
 
-#include "analysis/locate/located.h"
 #include "cli/cli.h"
 
-/* Labels beyond this many are taken for a regression's targets, and are not summarised. */
-#define CLI_MAX_LABELS 1000
-
-/* Distinct regions, and how many points led to them. */
-typedef struct {
-    const char *label;
-    slong points;
-    crease_counts counts;
-} cli_group;
+enum { CLI_SEARCHED, CLI_WITH_DATA, CLI_WITHOUT_DATA, CLI_COMPARED };
 
 typedef struct {
     const crease_net *net;
-    crease_located located;
-    cli_group data, *labels;
-    slong label_count; /* of groups in `labels` */
-    slong distinct_labels;
-    bool compared, complete;
-    long limit; /* of the comparison, or 0 for all regions */
-    cli_group searched, with_data, without_data;
+    const crease_points *points;
+    const crease_location *location;
+    bool signs_only, compared, complete;
+    crease_counts against[CLI_COMPARED];
 } cli_location;
 
 void cli_location_json(const cli_args *args, const cli_location *found);
-void cli_location_csv(const cli_args *args, const cli_location *found);
 void cli_location_text(const cli_args *args, const cli_location *found);
 
 #endif

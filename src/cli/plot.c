@@ -4,28 +4,24 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli/study.h"
-
-#define MAX_TITLE 300
-
 typedef struct {
     const char *name;
     int min_models, max_models;
     const char *options; /* those of its own, between blanks */
-    int (*draw)(crease_figure *figure, json_t *report, const cli_args *args);
+    int (*draw)(crease_figure **figure, const crease_figure_options *options, const cli_args *args);
 } plot_kind;
 
 static const plot_kind kinds[] = {
     {"regions", 1, 1, " colour color boundary graph points label ", cli_plot_regions},
     {"degrees", 1, INT_MAX, " points label limit cache no-cache ", cli_plot_degrees},
-    {"growth", 1, INT_MAX, " against searches time-limit cache no-cache ", cli_plot_growth},
+    {"growth", 1, INT_MAX, " against steps searches cache no-cache ", cli_plot_growth},
     {"capacity", 0, 0, "", cli_plot_capacity},
     {0}};
 
 static bool takes(const plot_kind *kind, const cli_args *args, const cli_option *option)
 {
     if (cli_option_among(option, kind->options) ||
-        cli_option_among(option, " output csv title json threads "))
+        cli_option_among(option, " output csv title json threads time-limit "))
         return true;
     for (const cli_option *own = args->command->options; own->name; own++)
         if (own == option)
@@ -54,8 +50,8 @@ static int check_usage(const plot_kind *kind, const cli_args *args)
     }
     if (!cli_value(args, "output") && !cli_value(args, "csv") && !args->json)
         return cli_fail("plot needs -o FILE, ending in .svg, .pdf, .png or .csv");
-    if (cli_value(args, "title") && strlen(cli_value(args, "title")) > MAX_TITLE)
-        return cli_fail("--title: longer than the limit of %d bytes", MAX_TITLE);
+    if (cli_value(args, "title") && strlen(cli_value(args, "title")) > CREASE_MAX_TITLE)
+        return cli_fail("--title: longer than the limit of %d bytes", CREASE_MAX_TITLE);
     return CLI_DONE;
 }
 
@@ -94,7 +90,7 @@ static int write_destinations(destination *to, const crease_figure *figure, cons
     for (int k = 0; k < 2 && status == CREASE_OK; k++)
         if (to[k].path)
             status = crease_figure_write(is_standard_output(to + k) ? args->out : to[k].sink.stream,
-                                         figure, to[k].format, &err);
+                                         figure, to[k].format, &args->run, &err);
     int result = cli_check(status, &err);
     for (int k = 0; k < 2 && result == CLI_DONE; k++)
         if (to[k].sink.stream)
@@ -104,26 +100,34 @@ static int write_destinations(destination *to, const crease_figure *figure, cons
 
 static int draw_and_write(const plot_kind *kind, destination *to, const cli_args *args)
 {
-    crease_figure figure;
-    crease_figure_init(&figure, args->json || to[1].path || to->format == CREASE_FIGURE_CSV);
-    json_t *report = json_pack("{s:s}", "kind", kind->name);
-    int status = kind->draw(&figure, report, args);
-    cli_erase_progress();
-    if (status == CLI_DONE) {
-        if (cli_value(args, "title"))
-            crease_draw_title(&figure, cli_value(args, "title"));
-        crease_figure_fit(&figure);
-        status = write_destinations(to, &figure, args);
-    } else if (status == CLI_STOPPED) {
+    crease_figure_options options = {
+        .title = cli_value(args, "title"),
+        .numbers = args->json || to[1].path || to->format == CREASE_FIGURE_CSV,
+        .run = &args->run};
+    crease_figure *figure = NULL;
+    crease_error err;
+    int status = kind->draw(&figure, &options, args);
+    for (slong k = 0; crease_figure_remark(figure, k); k++)
+        cli_message("%s", crease_figure_remark(figure, k));
+    if (status == CLI_DONE)
+        status = write_destinations(to, figure, args);
+    if (status == CLI_STOPPED)
         cli_message("stopped; no figure was written");
-    }
-    if (args->json && status != CLI_BAD) {
-        json_object_set_new(report, "complete", json_boolean(status == CLI_DONE));
-        json_object_set(report, "rows", figure.numbers);
-        cli_print_json(args, json_incref(report), NULL);
-    }
-    json_decref(report);
-    crease_figure_clear(&figure);
+    if (args->json && status == CLI_DONE)
+        status = cli_check(crease_figure_write(args->out, figure, CREASE_FIGURE_JSON, NULL, &err), &err);
+    else if (args->json && status == CLI_STOPPED)
+        cli_print_json(args, json_pack("{s:s, s:b, s:[]}", "kind", kind->name, "complete", false, "rows"), NULL);
+    crease_figure_free(figure);
+    return status;
+}
+
+/* On growth, as on a table, --time-limit is for each diameter. */
+static int limit_time(const plot_kind *kind, const cli_args *args)
+{
+    double seconds = -1;
+    int status = cli_seconds(&seconds, args, "time-limit");
+    if (status == CLI_DONE && seconds >= 0 && kind->draw != cli_plot_growth)
+        cli_limit_time(seconds);
     return status;
 }
 
@@ -135,6 +139,8 @@ static int run(const cli_args *args)
     destination to[2] = {{.path = cli_value(args, "output")},
                          {.path = cli_value(args, "csv"), .format = CREASE_FIGURE_CSV}};
     int status = check_usage(kind, args);
+    if (status == CLI_DONE)
+        status = limit_time(kind, args);
     if (status == CLI_DONE)
         status = open_destinations(to, args);
     if (status == CLI_DONE)
@@ -156,6 +162,8 @@ static const cli_option options[] = {
     CLI_POINT_OPTIONS,
     {"limit", "N", "degrees: take the N regions nearest to the first point, not all"},
     {"against", "WHAT", "growth: width, depth or checkpoint (default: whichever varies)"},
+    {"steps", "N1,N2,...", "growth: each checkpoint's step (default: from its name)"},
+    {"time-limit", "S", "Stop after S seconds; for growth, spend that on each diameter"},
     CLI_STUDY_OPTIONS,
     {0}};
 
@@ -166,14 +174,13 @@ const cli_command cli_command_plot = {
     .max_operands = INT_MAX,
     .summary = "Draw regions, degrees, growth or capacity",
     .description =
-        "regions MODEL: the regions of a network of two inputs, or of a --slice, clipped exactly "
-        "to "
-        "a box; for one input, the function with its joints.\n\n"
+        "regions MODEL: the regions of a network of two inputs, or of a --slice, clipped to a "
+        "box; for one input, the function with its joints.\n\n"
         "degrees MODEL...: the histogram of degrees for each architecture, with 2d marked.\n\n"
         "growth MODEL...: the average degree and the diameter, with their bounds, against width, "
         "depth or training checkpoint.\n\n"
         "capacity: the most regions that one hidden layer can have, against its units and against "
         "its parameters.",
     .options = options,
-    .common = CLI_MODEL | CLI_JSON | CLI_STOPPABLE,
+    .common = CLI_MODEL | CLI_JSON | CLI_STOPPABLE | CLI_CLASSES,
     .run = run};

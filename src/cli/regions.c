@@ -155,7 +155,7 @@ static int read_settings(listing *self, const cli_args *args, const char *path)
     bool has_points = cli_value(args, "points") != NULL;
     long limit = 0;
     if (choose_format(self, args, path) != CLI_DONE ||
-        cli_integer(&limit, args, "limit", 1, CREASE_MAX_TABLE) != CLI_DONE)
+        cli_integer(&limit, args, "limit", 1, CREASE_MAX_NEAREST) != CLI_DONE)
         return CLI_BAD;
     if (self->format == INE && (limit > 1 || names || has_points))
         return cli_fail("an .ine file holds the half-spaces of one region; choose it with --from");
@@ -186,19 +186,21 @@ static int check_start(const listing *self)
 static int list_model(listing *self, const cli_args *args, const cli_model *model, const char *path)
 {
     crease_points *points = NULL;
-    crease_located located = {0};
+    crease_location *located = NULL;
     crease_space *space = crease_space_new(&model->net, model->box);
     self->walk.space = space;
-    self->columns.located = &located;
     int status = check_start(self);
     if (status == CLI_DONE && cli_value(args, "points"))
         status = cli_model_points(&points, model, args, cli_value(args, "points"));
     if (status == CLI_DONE && points)
-        crease_located_init(&located, space, points, &args->run);
+        crease_locate(&located, &model->net, points,
+                      &(crease_locate_options){model->box, .signs_only = true, .run = &args->run},
+                      NULL);
+    self->columns.located = located;
     if (status == CLI_DONE)
         status = list_to(self, args, path);
     self->columns.located = NULL;
-    crease_located_clear(&located);
+    crease_location_free(located);
     crease_points_free(points);
     crease_space_free(space);
     return status;

@@ -1,6 +1,7 @@
 #include "report/cache.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -23,12 +24,12 @@ void crease_json_digest(char hex[65], const json_t *json)
     crease_digest_finish(hex, &hash);
 }
 
-void crease_stream_digest(char hex[65], FILE *stream)
+void crease_stream_digest(char hex[65], FILE *stream, const crease_run *run)
 {
     struct sha256_ctx hash;
     sha256_init(&hash);
     char bytes[1 << 16];
-    for (size_t size = 0; (size = fread(bytes, 1, sizeof bytes, stream)) > 0;)
+    for (size_t size = 0; !crease_run_stopped(run) && (size = fread(bytes, 1, sizeof bytes, stream)) > 0;)
         hash_bytes(bytes, size, &hash);
     crease_digest_finish(hex, &hash);
 }
@@ -44,8 +45,20 @@ json_t *crease_box_json(const crease_box *box)
 
 json_t *crease_cache_key(const char *kind, const char *fingerprint, const crease_box *box)
 {
-    return json_pack("{s:s, s:s, s:s, s:o}", "kind", kind, "release", crease_version(),
-                     "fingerprint", fingerprint, "box", crease_box_json(box));
+    static const char sources[] =
+#include "report/sources.inc"
+        ;
+    return json_pack("{s:s, s:s, s:s, s:s, s:s, s:o}", "kind", kind, "sources", sources, "flint",
+                     flint_version, "gmp", gmp_version, "fingerprint", fingerprint, "box",
+                     crease_box_json(box));
+}
+
+char *crease_usual_cache(void)
+{
+    const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (caches && *caches)
+        return crease_format("%s/crease", caches);
+    return home && *home ? crease_format("%s/.cache/crease", home) : NULL;
 }
 
 static char *entry_path(const crease_cache *cache, const json_t *key)

@@ -5,7 +5,7 @@
 #ifndef CREASE_REPORT_CACHE_H
 #define CREASE_REPORT_CACHE_H
 
-#include <crease/box.h>
+#include <crease/study.h>
 
 #include <crease/json.h>
 
@@ -17,8 +17,9 @@ typedef struct {
     crease_error error;
 } crease_cache;
 
-/* A new key for a result of this kind on a network and a box, in this release. The caller adds a
- * field for each further thing that the result depends on. */
+/* A new key for a result of this kind on a network and a box. It names the code by the digest of
+ * crease's sources, which any correction changes, and by the versions of FLINT and GMP. The caller
+ * adds a field for each further thing that the result depends on. */
 json_t *crease_cache_key(const char *kind, const char *fingerprint, const crease_box *box);
 
 /* A new reference to the value stored under key, or NULL. */
@@ -32,7 +33,7 @@ json_t *crease_box_json(const crease_box *box);
 
 /* The SHA-256 of a value, or of the rest of a stream, as 64 hexadecimal digits and a NUL. */
 void crease_json_digest(char hex[65], const json_t *json);
-void crease_stream_digest(char hex[65], FILE *stream);
+void crease_stream_digest(char hex[65], FILE *stream, const crease_run *run); /* leaves off after a stop */
 
 /* Makes a folder and its parents, unless they exist. Fails with CREASE_EIO. */
 crease_status crease_make_folder(const char *path, crease_error *err);

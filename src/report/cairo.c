@@ -112,7 +112,7 @@ static void paint_shape(const functions *api, cairo_t *cairo, const crease_mark 
 }
 
 static cairo_status_t paint(const functions *api, cairo_surface_t *surface,
-                            const crease_figure *figure, double scale)
+                            const crease_figure *figure, double scale, const crease_run *run)
 {
     cairo_t *cairo = api->cairo_create(surface);
     api->cairo_scale(cairo, scale, scale);
@@ -127,7 +127,7 @@ static cairo_status_t paint(const functions *api, cairo_surface_t *surface,
     api->cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
     api->cairo_set_font_options(cairo, options);
     api->cairo_font_options_destroy(options);
-    for (const crease_mark *mark = figure->marks; mark < figure->marks + figure->count; mark++) {
+    for (const crease_mark *mark = figure->marks; mark < figure->marks + figure->count && !crease_run_stopped(run); mark++) {
         api->cairo_new_path(cairo);
         if (mark->kind == CREASE_MARK_TEXT)
             paint_text(api, cairo, mark);
@@ -145,7 +145,7 @@ static cairo_status_t write_bytes(void *stream, const unsigned char *bytes, unsi
     return CAIRO_STATUS_SUCCESS;
 }
 
-static cairo_status_t write_pdf(const functions *api, FILE *stream, const crease_figure *figure)
+static cairo_status_t write_pdf(const functions *api, FILE *stream, const crease_figure *figure, const crease_run *run)
 {
     cairo_surface_t *surface = api->cairo_pdf_surface_create_for_stream(
         write_bytes, stream, figure->width, figure->height);
@@ -154,7 +154,7 @@ static cairo_status_t write_pdf(const functions *api, FILE *stream, const crease
                                         "1970-01-01T00:00:00Z");
     api->cairo_pdf_surface_restrict_to_version(surface,
                                                CAIRO_PDF_VERSION_1_5); /* pdfTeX's default */
-    cairo_status_t status = paint(api, surface, figure, 1);
+    cairo_status_t status = paint(api, surface, figure, 1, run);
     api->cairo_surface_finish(surface);
     if (status == CAIRO_STATUS_SUCCESS)
         status = api->cairo_surface_status(surface);
@@ -162,12 +162,12 @@ static cairo_status_t write_pdf(const functions *api, FILE *stream, const crease
     return status;
 }
 
-static cairo_status_t write_png(const functions *api, FILE *stream, const crease_figure *figure)
+static cairo_status_t write_png(const functions *api, FILE *stream, const crease_figure *figure, const crease_run *run)
 {
     double scale = CREASE_PNG_DPI / 72.0;
     cairo_surface_t *surface = api->cairo_image_surface_create(
         CAIRO_FORMAT_RGB24, (int)ceil(figure->width * scale), (int)ceil(figure->height * scale));
-    cairo_status_t status = paint(api, surface, figure, scale);
+    cairo_status_t status = paint(api, surface, figure, scale, run);
     if (status == CAIRO_STATUS_SUCCESS)
         status = api->cairo_surface_write_to_png_stream(surface, write_bytes, stream);
     api->cairo_surface_destroy(surface);
@@ -175,13 +175,13 @@ static cairo_status_t write_png(const functions *api, FILE *stream, const crease
 }
 
 crease_status crease_figure_write_cairo(FILE *stream, const crease_figure *figure,
-                                        crease_figure_format format, crease_error *err)
+                                        crease_figure_format format, const crease_run *run, crease_error *err)
 {
     functions api;
     if (load(&api, err) != CREASE_OK)
         return CREASE_EUNSUPPORTED;
-    cairo_status_t status = format == CREASE_FIGURE_PDF ? write_pdf(&api, stream, figure)
-                                                        : write_png(&api, stream, figure);
+    cairo_status_t status = format == CREASE_FIGURE_PDF ? write_pdf(&api, stream, figure, run)
+                                                        : write_png(&api, stream, figure, run);
     if (status != CAIRO_STATUS_SUCCESS)
         return crease_fail(err, CREASE_EIO, "cannot draw: %s", api.cairo_status_to_string(status));
     return CREASE_OK;

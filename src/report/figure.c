@@ -4,28 +4,9 @@
 #include <string.h>
 
 #include "base/escape.h"
-#include "base/fail.h"
-#include "base/file.h"
 #include "base/memory.h"
-#include "report/sheet.h"
 
 #define MARGIN 4
-
-void crease_figure_init(crease_figure *figure, bool numbers)
-{
-    *figure = (crease_figure){.numbers = numbers ? json_array() : NULL};
-}
-
-void crease_figure_clear(crease_figure *figure)
-{
-    for (slong i = 0; i < figure->count; i++) {
-        flint_free(figure->marks[i].points);
-        flint_free(figure->marks[i].text);
-        flint_free(figure->marks[i].exponent);
-    }
-    flint_free(figure->marks);
-    json_decref(figure->numbers);
-}
 
 void crease_draw(crease_figure *figure, crease_mark_kind kind, const crease_xy *points, slong count,
                  crease_style style)
@@ -140,34 +121,4 @@ void crease_figure_fit(crease_figure *figure)
             *point = (crease_xy){point->x + shift.x, point->y + shift.y};
     figure->width = ceil(all.high.x) + shift.x + MARGIN;
     figure->height = ceil(all.high.y) + shift.y + MARGIN;
-}
-
-crease_status crease_figure_format_of(crease_figure_format *format, const char *path,
-                                      crease_error *err)
-{
-    static const char *const extensions[] = {".svg", ".pdf", ".png", ".csv"};
-    int found = CREASE_FIGURE_SVG;
-    while (found <= CREASE_FIGURE_CSV && !crease_path_has_extension(path, extensions[found]))
-        found++;
-    if (found > CREASE_FIGURE_CSV)
-        return crease_fail(err, CREASE_EINPUT,
-                           "%s: a figure's name must end in .svg, .pdf, .png or .csv", path);
-    if ((found == CREASE_FIGURE_PDF || found == CREASE_FIGURE_PNG) &&
-        crease_find_cairo(err) != CREASE_OK)
-        return crease_fail_at(err, CREASE_EUNSUPPORTED, "%s", path);
-    *format = (crease_figure_format)found;
-    return CREASE_OK;
-}
-
-crease_status crease_figure_write(FILE *stream, const crease_figure *figure,
-                                  crease_figure_format format, crease_error *err)
-{
-    if (format == CREASE_FIGURE_SVG) {
-        crease_figure_write_svg(stream, figure);
-    } else if (format == CREASE_FIGURE_CSV) {
-        crease_sheet_write_csv(stream, figure->numbers);
-    } else {
-        return crease_figure_write_cairo(stream, figure, format, err);
-    }
-    return CREASE_OK;
 }

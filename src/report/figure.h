@@ -5,6 +5,7 @@
 #ifndef CREASE_REPORT_FIGURE_H
 #define CREASE_REPORT_FIGURE_H
 
+#include <crease/figure.h>
 #include <crease/json.h>
 
 #define CREASE_PNG_DPI 300
@@ -52,15 +53,24 @@ typedef struct {
     char *text, *exponent; /* the exponent may be NULL */
 } crease_mark;
 
-typedef struct {
+struct crease_figure {
     double width, height;
     slong count, capacity;
     crease_mark *marks; /* from back to front */
     json_t *numbers;    /* a sheet, as in sheet.h, or NULL if none is wanted */
-} crease_figure;
+    json_t *facts;      /* the JSON report */
+    json_t *remarks;
+};
 
-void crease_figure_init(crease_figure *figure, bool numbers);
-void crease_figure_clear(crease_figure *figure);
+/* A function that draws begins so and, unless that fails, ends so with the status of its drawing.
+ * The end adds the title and fits the figure, or else frees it. */
+crease_status crease_figure_begin(crease_figure **figure, const char *kind,
+                                  const crease_figure_options *options, crease_error *err);
+crease_status crease_figure_end(crease_figure **figure, crease_status status,
+                                const crease_figure_options *options, crease_error *err);
+
+void crease_figure_add_remark(crease_figure *figure, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 /* Each adds a mark in front, copying its arguments. */
 void crease_draw(crease_figure *figure, crease_mark_kind kind, const crease_xy *points, slong count,
@@ -86,26 +96,11 @@ void crease_figure_fit(crease_figure *figure);
 #define CREASE_EXPONENT_SIZE 0.75
 #define CREASE_EXPONENT_RISE 0.4
 
-typedef enum {
-    CREASE_FIGURE_SVG,
-    CREASE_FIGURE_PDF,
-    CREASE_FIGURE_PNG,
-    CREASE_FIGURE_CSV
-} crease_figure_format;
-
-/* The format that path's extension names. Fails with CREASE_EINPUT if there is none, and with
- * CREASE_EUNSUPPORTED if it needs Cairo and crease was built without. */
-crease_status crease_figure_format_of(crease_figure_format *format, const char *path,
-                                      crease_error *err);
-
-/* Writes a fitted figure. An error of the stream itself is left for whoever closes it. */
-crease_status crease_figure_write(FILE *stream, const crease_figure *figure,
-                                  crease_figure_format format, crease_error *err);
-
-/* svg.c and cairo.c */
+/* svg.c and cairo.c. The writers leave off after a stop. */
+void crease_figure_write_svg(FILE *stream, const crease_figure *figure, const crease_run *run);
 crease_status crease_find_cairo(crease_error *err);
-void crease_figure_write_svg(FILE *stream, const crease_figure *figure);
 crease_status crease_figure_write_cairo(FILE *stream, const crease_figure *figure,
-                                        crease_figure_format format, crease_error *err);
+                                        crease_figure_format format, const crease_run *run,
+                                        crease_error *err);
 
 #endif

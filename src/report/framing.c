@@ -1,6 +1,7 @@
 /* The box of a picture for which none is given. */
-#include "report/plots.h"
+#include "report/picture.h"
 
+#include "report/statistics.h"
 #include "report/view.h"
 
 #define FEW_REGIONS 20
@@ -52,13 +53,30 @@ void crease_box_around_points(crease_box *box, const crease_points *points)
 {
     for (slong j = 0; j < box->dim; j++) {
         fmpq *low = box->low + j, *high = box->high + j;
-        fmpq_set(low, points->coordinates + j);
+        fmpq_set(low, crease_points_at(points, 0) + j);
         fmpq_set(high, low);
-        for (slong i = 1; i < points->count; i++)
-            crease_range_include(low, high, points->coordinates + i * box->dim + j);
+        for (slong i = 1; i < crease_points_count(points); i++)
+            crease_range_include(low, high, crease_points_at(points, i) + j);
         crease_range_pad(low, high, 4);
         round_ends(low, high);
     }
+}
+
+static crease_status tally(void *context, crease_cursor *cursor, crease_error *err)
+{
+    (void)cursor;
+    bool room = atomic_fetch_add((atomic_long *)context, 1) < CREASE_MAX_DRAWN_REGIONS;
+    return room ? CREASE_OK : crease_refuse_crowd(err);
+}
+
+crease_status crease_count_drawable(slong *regions, const crease_net *net, const crease_box *box,
+                                    const crease_run *run, crease_error *err)
+{
+    atomic_long seen = 0;
+    crease_walk_options walk = {.box = box, .run = run, .leaf = tally, .context = &seen};
+    crease_status status = crease_walk(NULL, net, &walk, err);
+    *regions = seen;
+    return status;
 }
 
 void crease_box_around_creases(crease_box *box, const crease_net *net, const crease_run *run)

@@ -6,8 +6,9 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "report/steps.h"
 
-const char *const crease_against_names[] = {"width", "depth", "checkpoint", NULL};
+static const char *const against_names[] = {NULL, "width", "depth", "checkpoint"};
 
 static slong widest(const crease_measurement *measurement)
 {
@@ -17,7 +18,7 @@ static slong widest(const crease_measurement *measurement)
     return width;
 }
 
-crease_against crease_growth_variable(const crease_measurement *measurements, slong count)
+static crease_against what_varies(const crease_measurement *measurements, slong count)
 {
     crease_against against = CREASE_AGAINST_CHECKPOINT;
     for (slong i = 1; i < count; i++) {
@@ -27,17 +28,6 @@ crease_against crease_growth_variable(const crease_measurement *measurements, sl
             against = CREASE_AGAINST_WIDTH;
     }
     return against;
-}
-
-/* The last number in the file's name, or -1. */
-static slong number_in_name(const crease_measurement *measurement)
-{
-    char *stem = crease_measurement_stem(measurement);
-    slong number = -1;
-    for (char *at = stem; *(at += strcspn(at, "0123456789"));)
-        number = strtol(at, &at, 10);
-    flint_free(stem);
-    return number < 1000000000000 ? number : -1;
 }
 
 static char *series_name(const crease_measurement *first, crease_against against)
@@ -62,23 +52,29 @@ bool crease_same_series(const crease_growth_point *a, const crease_growth_point 
     return strcmp(a->series, b->series) == 0;
 }
 
-/* Numbers the checkpoints of each series in the order given, unless their names tell them apart.
- * Returns whether they do. */
-static bool number_checkpoints(crease_growth_point *points, slong count)
+/* Needs the points series after series, each in the order given. */
+static void place_checkpoints(crease_growth *growth, crease_figure *figure)
 {
-    bool named = true;
+    crease_growth_point *points = growth->points;
+    slong count = growth->count, *series = crease_alloc(2 * count, sizeof(slong));
+    slong *steps = series + count;
+    const char **names = crease_alloc(count, sizeof *names);
+    for (slong i = 0; i < count; i++) {
+        bool same = i > 0 && crease_same_series(points + i - 1, points + i);
+        names[i] = points[i].first->name;
+        series[i] = same ? series[i - 1] : i;
+    }
+    const char *title = crease_read_steps(steps, names, series, count);
     for (slong i = 0; i < count; i++)
-        named &= points[i].x >= 0 && !(i > 0 && crease_same_series(points + i - 1, points + i) &&
-                                       points[i - 1].x == points[i].x);
-    if (named)
-        return true;
-    for (slong i = 0; i < count; i++)
-        points[i].x = 0;
-    qsort(points, (size_t)count, sizeof *points, compare_points);
-    for (slong i = 0; i < count; i++)
-        points[i].x =
-            i > 0 && crease_same_series(points + i - 1, points + i) ? points[i - 1].x + 1 : 1;
-    return false;
+        points[i].x = title ? steps[i] : i - series[i] + 1;
+    growth->title = title ? title : "Checkpoint, as given";
+    if (title)
+        crease_figure_add_remark(figure, "checkpoints stand at a number in their names, such as %ld for %s; `steps` changes that",
+                                 steps[count - 1], names[count - 1]);
+    else
+        crease_figure_add_remark(figure, "the names do not show which number is the step, so checkpoints stand in the order given; `steps` changes that");
+    flint_free(names);
+    flint_free(series);
 }
 
 /* The least diameter that a graph with these nodes and this largest degree can have. */
@@ -101,7 +97,7 @@ static void point_init(crease_growth_point *point, const crease_summary_row *row
                        crease_against against)
 {
     const crease_measurement *first = row->members[0];
-    slong xs[] = {widest(first), first->layers, number_in_name(first)};
+    slong xs[] = {0, widest(first), first->layers, 0};
     *point = (crease_growth_point){.row = row,
                                    .first = first,
                                    .series = series_name(first, against),
@@ -114,15 +110,30 @@ static void point_init(crease_growth_point *point, const crease_summary_row *row
                           &(crease_architecture){first->dim, first->layers, first->widths});
 }
 
-void crease_growth_init(crease_growth *growth, const crease_summary *table, crease_against against)
+void crease_growth_init(crease_growth *growth, crease_figure *figure,
+                        const crease_measurement *measurements, slong count,
+                        const crease_growth_options *options)
 {
-    slong count = table->row_count;
-    crease_growth_point *points = crease_alloc(count, sizeof *points);
-    for (slong r = 0; r < count; r++)
-        point_init(points + r, table->rows + r, against);
-    qsort(points, (size_t)count, sizeof *points, compare_points);
-    bool by_position = against == CREASE_AGAINST_CHECKPOINT && !number_checkpoints(points, count);
-    *growth = (crease_growth){against, by_position, count, points};
+    static const char *const titles[] = {NULL, "Width", "Hidden layers", "Step"};
+    crease_against against = options->steps     ? CREASE_AGAINST_CHECKPOINT
+                             : options->against ? options->against
+                                                : what_varies(measurements, count);
+    bool each = against == CREASE_AGAINST_CHECKPOINT;
+    *growth = (crease_growth){.against = against, .title = titles[against]};
+    json_object_set_new(figure->facts, "against", json_string(against_names[against]));
+    crease_summary_init(&growth->table, measurements, count, each);
+    growth->count = growth->table.row_count;
+    crease_growth_point *points = growth->points = crease_alloc(growth->count, sizeof *points);
+    for (slong r = 0; r < growth->count; r++) {
+        point_init(points + r, growth->table.rows + r, against);
+        if (options->steps)
+            points[r].x = options->steps[r];
+    }
+    if (each && !options->steps) {
+        qsort(points, (size_t)growth->count, sizeof *points, compare_points);
+        place_checkpoints(growth, figure);
+    }
+    qsort(points, (size_t)growth->count, sizeof *points, compare_points);
 }
 
 void crease_growth_clear(crease_growth *growth)
@@ -132,6 +143,7 @@ void crease_growth_clear(crease_growth *growth)
         fmpz_clear(growth->points[i].ceiling);
     }
     flint_free(growth->points);
+    crease_summary_clear(&growth->table);
 }
 
 void crease_sheet_add_growth(json_t *sheet, const crease_growth *growth)
@@ -139,7 +151,7 @@ void crease_sheet_add_growth(json_t *sheet, const crease_growth *growth)
     for (slong i = 0; i < growth->count; i++) {
         const crease_growth_point *point = growth->points + i;
         json_t *cells =
-            json_pack("{s:I}", crease_against_names[growth->against], (json_int_t)point->x);
+            json_pack("{s:I}", against_names[growth->against], (json_int_t)point->x);
         if (growth->against == CREASE_AGAINST_CHECKPOINT)
             json_object_set_new(cells, "network", crease_json_text(point->first->name));
         crease_sheet_add_architecture(cells, point->row);

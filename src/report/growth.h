@@ -2,19 +2,8 @@
 #ifndef CREASE_REPORT_GROWTH_H
 #define CREASE_REPORT_GROWTH_H
 
+#include "report/figure.h"
 #include "report/table.h"
-
-typedef enum {
-    CREASE_AGAINST_WIDTH,
-    CREASE_AGAINST_DEPTH,
-    CREASE_AGAINST_CHECKPOINT
-} crease_against;
-
-/* Ends with NULL. */
-extern const char *const crease_against_names[];
-
-/* Depth if it varies, else width if that does, else checkpoints. */
-crease_against crease_growth_variable(const crease_measurement *measurements, slong count);
 
 typedef struct {
     const crease_summary_row *row;
@@ -28,15 +17,18 @@ typedef struct {
 } crease_growth_point;
 
 typedef struct {
+    crease_summary table;
     crease_against against;
-    bool by_position; /* the checkpoints' names did not tell them apart */
+    const char *title; /* of the axis */
     slong count;
     crease_growth_point *points; /* series after series, each in order of x */
 } crease_growth;
 
-/* Borrows the table, which against checkpoints must have a row for each network. A checkpoint's x
- * is the last number in its file's name or, failing that, its place in its series from 1. */
-void crease_growth_init(crease_growth *growth, const crease_summary *table, crease_against against);
+/* Borrows the measurements, at least one. Tells the figure what was chosen, and how checkpoints were
+ * placed. */
+void crease_growth_init(crease_growth *growth, crease_figure *figure,
+                        const crease_measurement *measurements, slong count,
+                        const crease_growth_options *options);
 void crease_growth_clear(crease_growth *growth);
 
 bool crease_same_series(const crease_growth_point *a, const crease_growth_point *b);

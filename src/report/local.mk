@@ -1,27 +1,39 @@
 # Tables and figures.
-src_libcrease_la_SOURCES += src/report/sheet.c \
-	src/report/sheet.h src/report/statistics.c src/report/statistics.h src/report/cache.c \
-	src/report/cache.h src/report/measure.c src/report/measure.h \
-	src/report/table.c src/report/table.h src/report/table_data.c src/report/table_text.c
-
-src_libcrease_la_SOURCES += src/report/figure.c src/report/figure.h src/report/svg.c \
-	src/report/palette.c src/report/palette.h src/report/chart.c src/report/chart.h \
-	src/report/view.c src/report/view.h src/report/polygon.c src/report/polygon.h \
-	src/report/plane.c src/report/plane.h src/report/plane_sheet.c src/report/framing.c \
-	src/report/plots.h src/report/plot_regions.c src/report/plot_function.c \
-	src/report/plot_degrees.c src/report/plot_growth.c src/report/plot_capacity.c \
-	src/report/growth.c src/report/growth.h src/report/plot_points.c
+pkginclude_HEADERS += include/crease/figure.h include/crease/study.h
+src_libcrease_la_SOURCES += src/report/cache.c src/report/cache.h src/report/chart.c \
+	src/report/chart.h src/report/figure.c src/report/figure.h src/report/figure_output.c \
+	src/report/framing.c src/report/growth.c src/report/growth.h src/report/measure.c \
+	src/report/measure.h src/report/outline.c src/report/palette.c src/report/palette.h \
+	src/report/picture.c src/report/picture.h src/report/plane.c src/report/plane.h \
+	src/report/plane_sheet.c src/report/plot_capacity.c src/report/plot_degrees.c \
+	src/report/plot_function.c src/report/plot_growth.c src/report/plot_points.c \
+	src/report/plot_regions.c src/report/sheet.c src/report/sheet.h src/report/statistics.c \
+	src/report/statistics.h src/report/steps.c src/report/steps.h src/report/study.c \
+	src/report/study.h src/report/study_certify.c src/report/study_table.c src/report/svg.c \
+	src/report/table.c src/report/table.h src/report/table_data.c src/report/table_text.c \
+	src/report/view.c src/report/view.h
 if HAVE_CAIRO
 src_libcrease_la_SOURCES += src/report/cairo.c
 else
 src_libcrease_la_SOURCES += src/report/no_cairo.c
 endif
 
-COMMANDS += table plot
-src_crease_SOURCES += src/cli/study.c src/cli/study.h src/cli/study_certify.c src/cli/table.c \
-	src/cli/plot.c src/cli/plot.h src/cli/plot_charts.c src/cli/plot_regions.c
+# What the cache knows the code by: a digest of the sources of the library and of the checker.
+COMPUTING_FILES = $(sort $(pkginclude_HEADERS) \
+	$(filter-out src/cli/% src/mpi/%,$(filter src/%,$(DIST_SOURCES))))
+CLEANFILES += src/report/sources.inc
+BUILT_SOURCES += src/report/sources.inc
+src/report/cache.lo: src/report/sources.inc
+src/report/sources.inc: $(COMPUTING_FILES)
+	$(AM_V_GEN)$(MKDIR_P) src/report && digest=$$(cat $^ | sha256sum) && \
+	    printf '"%.64s"\n' "$$digest" > $@
 
-check_PROGRAMS += tests/escape tests/statistics tests/plane tests/table tests/plot
+COMMANDS += table plot
+src_crease_SOURCES += src/cli/plot.c src/cli/plot.h src/cli/plot_kinds.c src/cli/study.c \
+	src/cli/study.h src/cli/table.c
+
+check_PROGRAMS += tests/escape tests/statistics tests/plane tests/table tests/plot \
+	tests/steps tests/study
 
 # The paper's synthetic study, from data/grid into ./paper. The table names its files as they are
 # given, hence the change of folder. Finished networks are remembered in paper/cache.

@@ -9,10 +9,11 @@
 #include "engine/counts.h"
 
 void crease_measurement_init(crease_measurement *measurement, const char *name,
-                             const crease_net *net)
+                             const crease_domain *domain)
 {
+    const crease_net *net = domain->whole_net;
     *measurement = (crease_measurement){.name = crease_format("%s", name),
-                                        .dim = net->dim,
+                                        .dim = domain->net->dim,
                                         .layers = net->layers,
                                         .widths = crease_alloc(net->layers, sizeof(slong)),
                                         .notes = crease_json_notes(net)};
@@ -76,8 +77,8 @@ static bool recall_diameter(crease_measurement *measurement, const crease_cache 
 }
 
 static crease_status find_diameter(crease_measurement *measurement, const crease_graph *graph,
-                                   const crease_measure_options *options, json_t *key,
-                                   crease_error *err)
+                                   const crease_study_options *options, crease_cache *cache,
+                                   json_t *key, crease_error *err)
 {
     slong usual =
         graph->nodes > CREASE_LARGE_GRAPH ? CREASE_FEW_SEARCHES : CREASE_SEARCH_WORK / graph->nodes;
@@ -91,37 +92,40 @@ static crease_status find_diameter(crease_measurement *measurement, const crease
         return crease_fail(err, CREASE_ESTOPPED, "stopped");
     measurement->diameter_lower = diameter.lower;
     measurement->diameter_upper = diameter.upper;
-    crease_cache_store(options->cache, key,
+    crease_cache_store(cache, key,
                        json_pack("{s:I, s:I}", "lower", (json_int_t)diameter.lower, "upper",
                                  (json_int_t)diameter.upper));
     return CREASE_OK;
 }
 
-crease_status crease_measure(crease_measurement *measurement, const crease_net *net,
-                             const crease_box *box, const crease_measure_options *options,
+crease_status crease_measure(crease_measurement *measurement, const crease_domain *domain,
+                             const crease_study_options *options, crease_cache *cache,
                              crease_error *err)
 {
-    json_t *counts_key = crease_cache_key("counts", measurement->fingerprint, box);
-    json_t *diameter_key = crease_cache_key("diameter", measurement->fingerprint, box);
+    const crease_net *net = domain->net;
+    json_t *counts_key =
+        crease_cache_key(measurement->with_classes ? "counts with classes" : "counts",
+                         measurement->fingerprint, domain->whole_box);
+    json_t *diameter_key =
+        crease_cache_key("diameter", measurement->fingerprint, domain->whole_box);
     json_object_set_new(diameter_key, "searches", json_integer(options->searches));
     json_object_set_new(diameter_key, "time_limit", json_real(options->time_limit));
     crease_counts *counts = &measurement->counts;
-    bool counted = recall_counts(counts, options->cache, counts_key);
-    bool needs_graph =
-        options->diameter && !recall_diameter(measurement, options->cache, diameter_key);
+    bool counted = recall_counts(counts, cache, counts_key);
+    bool needs_graph = options->diameters && !recall_diameter(measurement, cache, diameter_key);
 
-    crease_count_options counting = {.box = box, .run = options->run};
+    crease_count_options counting = {.box = domain->box, .run = options->run};
     crease_graph graph;
     crease_graph_init(&graph);
     crease_status status = CREASE_OK;
     if (needs_graph)
         status = crease_graph_build(&graph, counts, net, &counting, err);
     else if (!counted)
-        status = crease_count(counts, net, &counting, err);
+        status = (measurement->with_classes ? crease_count_classes : crease_count)(counts, net, &counting, err);
     if (status == CREASE_OK && !counted)
-        crease_cache_store(options->cache, counts_key, counts_value(counts));
+        crease_cache_store(cache, counts_key, counts_value(counts));
     if (status == CREASE_OK && needs_graph)
-        status = find_diameter(measurement, &graph, options, diameter_key, err);
+        status = find_diameter(measurement, &graph, options, cache, diameter_key, err);
     crease_graph_clear(&graph);
     json_decref(counts_key);
     json_decref(diameter_key);

@@ -2,8 +2,9 @@
 #ifndef CREASE_REPORT_MEASURE_H
 #define CREASE_REPORT_MEASURE_H
 
-#include <crease/engine.h>
+#include <crease/study.h>
 
+#include "network/domain.h"
 #include "report/cache.h"
 
 /* Unless told otherwise, a diameter gets CREASE_SEARCH_WORK / regions searches. A large graph gets
@@ -16,32 +17,27 @@
 typedef struct {
     char *name;
     char fingerprint[65];
-    slong dim, layers, *widths;
+    slong dim; /* the free inputs */
+    slong layers, *widths;
     json_t *notes; /* the reader's */
     bool rounded;  /* one of them says so */
+    bool with_classes;
     crease_counts counts;
-    crease_counts with_data; /* of the regions that hold data points, if any were given */
+    bool has_data;
+    crease_counts with_data; /* of the regions that hold data points */
     slong diameter_lower, diameter_upper;
     char *certificate; /* the file that proves the regions and the average degree, or NULL */
 } crease_measurement;
 
-typedef struct {
-    bool diameter;
-    slong searches;    /* 0 for the default or, with a time limit, for any number */
-    double time_limit; /* for the diameter; 0 for none */
-    crease_cache *cache;
-    const crease_run *run;
-} crease_measure_options;
-
-/* Takes down what net says of itself. */
+/* Takes down what the network says of itself. */
 void crease_measurement_init(crease_measurement *measurement, const char *name,
-                             const crease_net *net);
+                             const crease_domain *domain);
 void crease_measurement_clear(crease_measurement *measurement);
 
-/* Recalls or computes the counts of that same net and, on request, its diameter. Fails as
+/* Recalls or computes the counts on that same domain and, on request, the diameter. Fails as
  * crease_graph_build does; with CREASE_ESTOPPED, the measurement is unfinished. */
-crease_status crease_measure(crease_measurement *measurement, const crease_net *net,
-                             const crease_box *box, const crease_measure_options *options,
+crease_status crease_measure(crease_measurement *measurement, const crease_domain *domain,
+                             const crease_study_options *options, crease_cache *cache,
                              crease_error *err);
 
 /* Orders architectures by inputs, then depth, then widths. Zero means the same one. */

@@ -1,301 +1,204 @@
+/* Collects the walk's regions, and joins those that share an edge. */
 #include "report/plane.h"
 
-#include <crease/engine.h>
+#include <crease/classes.h>
 
-#include <assert.h>
-#include <stdlib.h>
-
-#include <flint/fmpz_vec.h>
+#include <pthread.h>
+#include <string.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
-#include "network/rows.h"
+#include "base/records.h"
+#include "base/table.h"
 
-/* The positive side of a neuron, put off until the negative side is done. */
 typedef struct {
-    crease_polygon polygon;
-    slong neuron;
-} branch;
+    slong tile, corner;
+} edge;
 
-/* Depth first over the neurons. Work on a branch changes the signs and the rows of later layers
- * only, so those of a waiting branch are still in place when its turn comes. */
 typedef struct {
-    const crease_net *net;
-    crease_plane *plane;
-    bool classes;
-    crease_row_maker maker;
-    fmpz *rows;
-    fmpz line[3];
-    int8_t *signs;
-    slong waiting, capacity;
-    branch *branches;
-} cutter;
+    const crease_tiling_options *options;
+    crease_frame frame;
+    const crease_net *net; /* the one being walked: the domain's, or class network k */
+    slong k;
+    slong neurons, key_length; /* of the domain's network, and of an edge's key */
 
-/* Takes over the polygon. */
-static crease_tile *add_tile(crease_tiling *tiling, const crease_polygon *polygon)
+    /* Until they are sorted, the tiles are in the order in which the threads brought them. */
+    pthread_mutex_t lock;
+    crease_tiling found;
+    crease_records order; /* each tile's signs, then its class and its number */
+    crease_table keys;    /* of the edges */
+    edge *first_sides;    /* for each of those */
+    slong capacity;
+} collector;
+
+/* Both tiles at an edge give it one key: its sign sequence. Among several class networks that ends
+ * in the lead of the largest output over each, which is the same whichever of them is class k. */
+static slong place_in_key(const collector *self, slong neuron)
 {
-    tiling->tiles =
-        crease_reserve(tiling->tiles, &tiling->capacity, tiling->count + 1, sizeof(crease_tile));
-    crease_tile *tile = tiling->tiles + tiling->count++;
-    tile->polygon = *polygon;
-    return tile;
+    return neuron + (self->key_length > self->net->neurons && neuron >= self->neurons + self->k);
 }
 
-static const fmpz *row_of(const cutter *work, slong i)
+/* Writes the key of each facet. `keys` has room for one more. */
+static void make_keys(uint64_t *keys, const collector *self, const crease_region *region)
 {
-    return work->rows + i * (work->net->dim + 1);
+    slong words = self->keys.words;
+    uint64_t *inside = keys + region->degree * words;
+    crease_pack(inside, region->signs, self->neurons);
+    if (self->key_length > self->net->neurons)
+        crease_packed_set(inside, self->neurons + self->k, 0);
+    for (slong i = self->neurons; i < self->net->neurons; i++)
+        crease_packed_set(inside, place_in_key(self, i), region->signs[i]);
+    for (slong f = 0; f < region->degree; f++) {
+        memcpy(keys + f * words, inside, (size_t)words * sizeof *keys);
+        for (slong z = region->facet_start[f]; z < region->facet_start[f + 1]; z++)
+            crease_packed_set(keys + f * words, place_in_key(self, region->facet_zeros[z]), 0);
+    }
 }
 
-static void make_rows(cutter *work, slong first, slong end)
+static void join_edge(collector *self, edge side, const uint64_t *key)
 {
-    for (slong i = first; i < end; i++)
-        crease_make_row(work->rows, &work->maker, i, work->signs);
-}
-
-/* Sets the line to a positive multiple of the score of class a less that of class b. */
-static void set_lead(cutter *work, slong a, slong b)
-{
-    slong first = work->net->neurons, length = work->net->dim + 1;
-    const fmpz *unit = work->maker.unit + first;
-    if (work->net->outputs == 1) {
-        _fmpz_vec_scalar_mul_si(work->line, row_of(work, first), length, a - b);
+    slong known = self->keys.count, number = crease_table_insert(&self->keys, key);
+    if (number == known) {
+        self->first_sides =
+            crease_reserve(self->first_sides, &self->capacity, number + 1, sizeof(edge));
+        self->first_sides[number] = side;
         return;
     }
-    _fmpz_vec_scalar_mul_fmpz(work->line, row_of(work, first + a), length, unit + b);
-    _fmpz_vec_scalar_submul_fmpz(work->line, row_of(work, first + b), length, unit + a);
+    edge other = self->first_sides[number];
+    self->found.tiles[side.tile].corners[side.corner].across = other.tile;
+    self->found.tiles[other.tile].corners[other.corner].across = side.tile;
 }
 
-/* Cuts polygon down to where `winner` is the class. Returns false if that has no interior. */
-static bool keep_class(cutter *work, crease_polygon *polygon, slong winner, slong classes)
+/* Takes over the tile, and returns its number. */
+static slong keep(collector *self, const crease_tile *tile, const crease_region *region)
 {
-    for (slong rival = 0; rival < classes; rival++) {
-        if (rival == winner)
-            continue;
-        set_lead(work, winner, rival);
-        int side = crease_polygon_side(polygon, work->line);
-        if (side < 0 || (side == 0 && rival < winner))
-            return false;
-        if (side == CREASE_BOTH_SIDES)
-            crease_polygon_cut(polygon, work->line, 1, work->net->neurons);
+    uint64_t *keys = crease_alloc((region->degree + 1) * self->keys.words, sizeof(uint64_t));
+    make_keys(keys, self, region);
+    pthread_mutex_lock(&self->lock);
+    crease_tiling *found = &self->found;
+    slong number = found->count++;
+    found->tiles = crease_reserve(found->tiles, &found->capacity, found->count, sizeof *tile);
+    found->tiles[number] = *tile;
+    uint64_t *record = crease_records_push(&self->order);
+    crease_pack(record, region->signs, self->neurons);
+    record[self->order.words] = (uint64_t)tile->winner;
+    record[self->order.words + 1] = (uint64_t)number;
+    for (slong c = 0; c < tile->count; c++)
+        if (tile->corners[c].neuron != CREASE_WALL)
+            join_edge(self, (edge){number, c}, keys + tile->corners[c].plane * self->keys.words);
+    pthread_mutex_unlock(&self->lock);
+    flint_free(keys);
+    return number;
+}
+
+static void tile_clear(crease_tile *tile)
+{
+    flint_free(tile->corners);
+    fmpq_clear(&tile->slope);
+    json_decref(tile->numbers);
+}
+
+crease_status crease_refuse_crowd(crease_error *err)
+{
+    return crease_fail(err, CREASE_ELIMIT, "over %d regions to draw; give a smaller `box`",
+                       CREASE_MAX_DRAWN_REGIONS);
+}
+
+static crease_status add_tile(void *context, crease_cursor *cursor, crease_error *err)
+{
+    collector *self = context;
+    const crease_tiling_options *options = self->options;
+    crease_tile tile = {0};
+    if (options->by_class)
+        tile.winner = crease_class_of_signs(self->net, self->k, crease_cursor_signs(cursor));
+    if (tile.winner < 0)
+        return CREASE_OK;
+    fmpq_init(&tile.slope);
+    crease_status status = crease_tile_outline(&tile, cursor, &self->frame, err);
+    if (status == CREASE_OK && options->slopes)
+        status = crease_rough_slope(&tile.slope, cursor, self->net->outputs, err);
+    if (status == CREASE_OK && options->numbers)
+        status = crease_tile_numbers(&tile, cursor, options->domain, err);
+    if (status != CREASE_OK) {
+        tile_clear(&tile);
+        return status;
     }
-    return true;
+    slong number = keep(self, &tile, crease_cursor_region(cursor));
+    return options->limit && number >= options->limit ? crease_refuse_crowd(err) : CREASE_OK;
 }
 
-static void add_pieces(cutter *work, const crease_polygon *polygon, slong region)
+static crease_status walk_tiles(collector *self, crease_error *err)
 {
-    slong classes = work->net->outputs == 1 ? 2 : work->net->outputs;
-    for (slong winner = 0; winner < classes; winner++) {
-        crease_polygon part;
-        crease_polygon_init_copy(&part, polygon);
-        if (!keep_class(work, &part, winner, classes)) {
-            crease_polygon_clear(&part);
-            continue;
-        }
-        crease_tile *piece = add_tile(&work->plane->pieces, &part);
-        piece->region = region;
-        piece->winner = winner;
+    const crease_tiling_options *options = self->options;
+    crease_walk_options walk = {
+        .box = options->domain->box, .run = options->run, .leaf = add_tile, .context = self};
+    const crease_net *net = options->domain->net;
+    self->net = net;
+    if (!options->by_class)
+        return crease_walk(NULL, net, &walk, err);
+    crease_net class_net;
+    crease_net_init(&class_net, 0);
+    crease_status status = CREASE_OK;
+    self->net = &class_net;
+    for (self->k = 0; self->k < crease_class_net_count(net) && status == CREASE_OK; self->k++) {
+        status = crease_class_net(&class_net, net, self->k, err);
+        if (status == CREASE_OK)
+            status = crease_walk(NULL, &class_net, &walk, err);
     }
-}
-
-static void sum_squared_partials(fmpq *sum, const cutter *work)
-{
-    const crease_net *net = work->net;
-    fmpq_t partial;
-    fmpq_init(partial);
-    for (slong i = net->neurons; i < net->neurons + net->outputs; i++) {
-        for (slong j = 1; j <= net->dim; j++) {
-            fmpq_set_fmpz_frac(partial, row_of(work, i) + j, work->maker.unit + i);
-            fmpq_addmul(sum, partial, partial);
-        }
-    }
-    fmpq_clear(partial);
-}
-
-static void add_region(cutter *work, const crease_polygon *polygon)
-{
-    make_rows(work, work->net->neurons, work->net->neurons + work->net->outputs);
-    if (work->classes)
-        add_pieces(work, polygon, work->plane->regions.count);
-    crease_tile *region = add_tile(&work->plane->regions, polygon);
-    region->slope_squared = crease_rationals_new(1);
-    sum_squared_partials(region->slope_squared, work);
-}
-
-static void put_off_positive_side(cutter *work, const crease_polygon *polygon, slong neuron)
-{
-    work->branches =
-        crease_reserve(work->branches, &work->capacity, work->waiting + 1, sizeof(branch));
-    branch *later = work->branches + work->waiting++;
-    later->neuron = neuron;
-    crease_polygon_init_copy(&later->polygon, polygon);
-    crease_polygon_cut(&later->polygon, work->line, 1, neuron);
-}
-
-/* Takes over the polygon, and follows its negative sides from neuron `next` down to a region. */
-static void descend(cutter *work, crease_polygon *polygon, slong next)
-{
-    const crease_net *net = work->net;
-    for (slong l = 0; l < net->layers; l++) {
-        if (net->first[l] >= next)
-            make_rows(work, net->first[l], net->first[l + 1]);
-        for (slong i = FLINT_MAX(next, net->first[l]); i < net->first[l + 1]; i++) {
-            _fmpz_vec_set(work->line, row_of(work, i), net->dim + 1);
-            int side = crease_polygon_side(polygon, work->line);
-            if (side == CREASE_BOTH_SIDES) {
-                put_off_positive_side(work, polygon, i);
-                side = -1;
-                crease_polygon_cut(polygon, work->line, side, i);
-            }
-            work->signs[i] = (int8_t)side;
-        }
-    }
-    add_region(work, polygon);
-}
-
-static bool cut_box(crease_plane *plane, const crease_net *net, const crease_box *box, bool classes,
-                    const crease_run *run, double expected)
-{
-    slong entries = (net->neurons + net->outputs) * (net->dim + 1);
-    cutter work = {.net = net,
-                   .plane = plane,
-                   .classes = classes,
-                   .rows = crease_integers_new(entries),
-                   .signs = crease_alloc(net->neurons, 1)};
-    crease_row_maker_init(&work.maker, net);
-    crease_polygon whole;
-    crease_polygon_init_box(&whole, box);
-    descend(&work, &whole, 0);
-    while (work.waiting > 0 && !crease_run_stopped(run)) {
-        branch next = work.branches[--work.waiting];
-        work.signs[next.neuron] = 1;
-        descend(&work, &next.polygon, next.neuron + 1);
-        slong done = plane->regions.count;
-        crease_run_report(run, "polygons", (uint64_t)done, (double)done / expected);
-    }
-    for (slong k = 0; k < work.waiting; k++)
-        crease_polygon_clear(&work.branches[k].polygon);
-    crease_row_maker_clear(&work.maker);
-    crease_integers_free(work.rows, entries);
-    _fmpz_vec_zero(work.line, 3);
-    flint_free(work.signs);
-    flint_free(work.branches);
-    return work.waiting == 0;
-}
-
-static int compare_corners(const crease_corner *a, const crease_corner *b)
-{
-    int order = 0;
-    for (int k = 0; k < 3 && order == 0; k++)
-        order = fmpz_cmp(a->at + k, b->at + k);
-    return order;
-}
-
-static int compare_ends(const void *left, const void *right)
-{
-    const crease_border *a = left, *b = right;
-    int order = compare_corners(a->from, b->from);
-    return order ? order : compare_corners(a->to, b->to);
-}
-
-static int compare_tiles(const void *left, const void *right)
-{
-    const slong *a = ((const crease_border *)left)->tiles;
-    const slong *b = ((const crease_border *)right)->tiles;
-    int k = a[0] == b[0];
-    return (a[k] > b[k]) - (a[k] < b[k]);
-}
-
-/* Every edge off the walls, with its own tile first. */
-static crease_border *inner_edges(slong *count, crease_tiling *tiling)
-{
-    slong capacity = 0;
-    crease_border *edges = crease_reserve(NULL, &capacity, 1, sizeof(crease_border));
-    for (slong t = 0; t < tiling->count; t++) {
-        const crease_polygon *polygon = &tiling->tiles[t].polygon;
-        for (slong k = 0; k < polygon->count; k++) {
-            if (polygon->corners[k].edge == CREASE_WALL)
-                continue;
-            edges = crease_reserve(edges, &capacity, *count + 1, sizeof(crease_border));
-            edges[(*count)++] = (crease_border){
-                {t, t}, polygon->corners + k, polygon->corners + (k + 1) % polygon->count};
-            tiling->tiles[t].degree++;
-        }
-    }
-    return edges;
-}
-
-/* The network is continuous, so what cuts an edge on one side cuts it on the other: each inner edge
- * is a whole edge of one other tile, which runs along it the other way. */
-static void find_borders(crease_tiling *tiling)
-{
-    slong count = 0;
-    crease_border *edges = inner_edges(&count, tiling);
-    qsort(edges, (size_t)count, sizeof *edges, compare_ends);
-    tiling->borders = crease_alloc(count / 2, sizeof(crease_border));
-    for (const crease_border *edge = edges; edge < edges + count; edge++) {
-        crease_border back = {.from = edge->to, .to = edge->from};
-        const crease_border *twin = bsearch(&back, edges, (size_t)count, sizeof back, compare_ends);
-        assert(twin);
-        if (edge->tiles[0] < twin->tiles[0])
-            tiling->borders[tiling->border_count++] =
-                (crease_border){{edge->tiles[0], twin->tiles[0]}, edge->from, edge->to};
-    }
-    qsort(tiling->borders, (size_t)tiling->border_count, sizeof(crease_border), compare_tiles);
-    flint_free(edges);
-}
-
-static bool tally(void *context, int worker, const crease_region *region)
-{
-    (void)worker, (void)region;
-    return atomic_fetch_add((atomic_long *)context, 1) < CREASE_MAX_DRAWN_REGIONS;
-}
-
-crease_status crease_count_drawable(slong *regions, const crease_net *net, const crease_box *box,
-                                    const crease_run *run, crease_error *err)
-{
-    atomic_long seen = 0;
-    crease_count_options options = {.box = box, .run = run, .visit = tally, .context = &seen};
-    crease_counts counts;
-    crease_counts_init(&counts);
-    crease_status status = crease_count(&counts, net, &options, err);
-    crease_counts_clear(&counts);
-    *regions = seen;
-    if (*regions > CREASE_MAX_DRAWN_REGIONS)
-        return crease_fail(err, CREASE_ELIMIT, "over %d regions to draw; give a smaller --box",
-                           CREASE_MAX_DRAWN_REGIONS);
+    self->net = net;
+    crease_net_clear(&class_net);
     return status;
 }
 
-crease_status crease_plane_init(crease_plane *plane, const crease_net *net, const crease_box *box,
-                                bool classes, const crease_run *run, crease_error *err)
+/* Moves the tiles that were found into tiling, in their proper order. */
+static void sort_tiles(crease_tiling *tiling, collector *self)
 {
-    *plane = (crease_plane){0};
-    if (net->dim < 1 || net->dim > 2)
-        return crease_fail(err, CREASE_ESHAPE, "%ld inputs cannot be drawn", net->dim);
-    /* Counting is far quicker than cutting polygons, so too many are refused at once. */
-    slong regions = 0;
-    crease_status status = crease_count_drawable(&regions, net, box, run, err);
-    if (status != CREASE_OK)
-        return status;
-    if (!cut_box(plane, net, box, classes, run, (double)regions))
-        return crease_fail(err, CREASE_ESTOPPED, "stopped");
-    find_borders(&plane->regions);
-    find_borders(&plane->pieces);
-    return CREASE_OK;
-}
-
-static void clear_tiling(crease_tiling *tiling)
-{
-    for (slong t = 0; t < tiling->count; t++) {
-        crease_polygon_clear(&tiling->tiles[t].polygon);
-        crease_rationals_free(tiling->tiles[t].slope_squared, 1);
+    const crease_records *order = &self->order;
+    crease_records_sort(&self->order);
+    slong count = self->found.count, *rank = crease_alloc(count, sizeof(slong));
+    *tiling = (crease_tiling){count, count, crease_alloc(count, sizeof(crease_tile))};
+    for (slong t = 0, region = -1; t < count; t++) {
+        const uint64_t *record = crease_record(order, t);
+        slong number = (slong)record[order->words + 1];
+        region += t == 0 || !crease_records_match(order, t - 1, record);
+        rank[number] = t;
+        tiling->tiles[t] = self->found.tiles[number];
+        tiling->tiles[t].region = region;
     }
-    flint_free(tiling->tiles);
-    flint_free(tiling->borders);
+    for (crease_tile *tile = tiling->tiles; tile < tiling->tiles + count; tile++)
+        for (crease_corner *corner = tile->corners; corner < tile->corners + tile->count; corner++)
+            if (corner->across != CREASE_WALL)
+                corner->across = rank[corner->across];
+    self->found.count = 0;
+    flint_free(rank);
 }
 
-void crease_plane_clear(crease_plane *plane)
+crease_status crease_tiling_init(crease_tiling *tiling, const crease_tiling_options *options,
+                                 crease_error *err)
 {
-    clear_tiling(&plane->regions);
-    clear_tiling(&plane->pieces);
+    const crease_net *net = options->domain->net;
+    collector self = {.options = options,
+                      .frame = crease_frame_of(options->domain->box),
+                      .neurons = net->neurons,
+                      .key_length =
+                          net->neurons + (options->by_class ? crease_class_net_count(net) : 0),
+                      .lock = PTHREAD_MUTEX_INITIALIZER,
+                      .order = crease_records_new(net->neurons, 2)};
+    crease_table_init(&self.keys, crease_packed_words(self.key_length));
+    *tiling = (crease_tiling){0};
+    crease_status status = walk_tiles(&self, err);
+    crease_table_clear(&self.keys);
+    flint_free(self.first_sides);
+    if (status == CREASE_OK)
+        sort_tiles(tiling, &self);
+    crease_records_clear(&self.order);
+    crease_tiling_clear(&self.found);
+    return status;
+}
+
+void crease_tiling_clear(crease_tiling *tiling)
+{
+    for (slong t = 0; t < tiling->count; t++)
+        tile_clear(tiling->tiles + t);
+    flint_free(tiling->tiles);
 }

@@ -1,4 +1,5 @@
-#include "report/plots.h"
+/* The most regions of one layer, against its units and against its parameters. */
+#include "report/chart.h"
 
 #include <crease/bounds.h>
 
@@ -73,7 +74,7 @@ static crease_style curve_style(int curve)
     return (crease_style){.stroke = crease_category_colour(CURVES - 1 - curve), .width = 1.4};
 }
 
-void crease_plot_capacity(crease_figure *figure)
+static void draw(crease_figure *figure)
 {
     crease_axis regions = {"Most regions", 0, 150, CREASE_SCALE_DECADES};
     crease_panel panels[2] = {
@@ -95,4 +96,14 @@ void crease_plot_capacity(crease_figure *figure)
     }
     crease_legend_heading(&legend, NULL);
     crease_legend_entry(&legend, dot, "%d units", MARKED_UNITS);
+}
+
+crease_status crease_plot_capacity(crease_figure **figure, const crease_figure_options *options,
+                                   crease_error *err)
+{
+    crease_status status = crease_figure_begin(figure, "capacity", options, err);
+    if (status != CREASE_OK)
+        return status;
+    draw(*figure);
+    return crease_figure_end(figure, CREASE_OK, options, err);
 }

@@ -1,10 +1,14 @@
-#include "report/plots.h"
+/* A histogram for each architecture, with its networks' regions pooled. */
+#include "report/study.h"
 
 #include <math.h>
 
+#include "base/fail.h"
 #include "base/memory.h"
 #include "engine/counts.h"
+#include "report/chart.h"
 #include "report/palette.h"
+#include "report/table.h"
 
 /* All regions, and those that hold data. */
 enum { ALL, WITH_DATA, POPULATIONS };
@@ -150,7 +154,7 @@ static void draw_legend(crease_figure *figure, const crease_panel *panel,
     crease_legend_entry(&legend, (crease_key){.line = bound_style}, "2d");
 }
 
-void crease_plot_degrees(crease_figure *figure, const crease_summary *table, bool with_data)
+static void draw_panels(crease_figure *figure, const crease_summary *table, bool with_data)
 {
     slong count = table->row_count, across = count <= 3 ? count : (slong)ceil(sqrt((double)count));
     int populations = with_data ? POPULATIONS : 1;
@@ -175,4 +179,32 @@ void crease_plot_degrees(crease_figure *figure, const crease_summary *table, boo
     for (slong r = 0; r < count; r++)
         histogram_clear(all + r);
     flint_free(all);
+}
+
+static crease_status draw(crease_figure *figure, const crease_study *study, crease_error *err)
+{
+    if (crease_study_count(study) == 0)
+        return crease_fail(err, CREASE_EINPUT, "there is no network to draw");
+    bool with_data = false;
+    for (slong k = 0; k < study->count; k++)
+        with_data |= study->measurements[k].has_data;
+    crease_summary table;
+    crease_summary_init(&table, study->measurements, study->count, false);
+    crease_status status = CREASE_OK;
+    if (table.row_count > CREASE_MAX_PANELS)
+        status = crease_fail(err, CREASE_ELIMIT, "%ld architectures, over the limit of %d in one figure",
+                             table.row_count, CREASE_MAX_PANELS);
+    else
+        draw_panels(figure, &table, with_data);
+    crease_summary_clear(&table);
+    return status;
+}
+
+crease_status crease_plot_degrees(crease_figure **figure, const crease_study *study,
+                                  const crease_figure_options *options, crease_error *err)
+{
+    crease_status status = crease_figure_begin(figure, "degrees", options, err);
+    if (status != CREASE_OK)
+        return status;
+    return crease_figure_end(figure, draw(*figure, study, err), options, err);
 }

@@ -1,5 +1,6 @@
-#include "report/plots.h"
+#include "report/picture.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,7 +22,8 @@ typedef struct {
 typedef struct {
     crease_figure *figure;
     const crease_picture *picture;
-    slong count;
+    pthread_mutex_t lock; /* for the knots, during the walk */
+    slong count, capacity;
     knot *knots;
     slong target_count;
     fmpq *targets; /* the points' labels, if they are values of the only output; else NULL */
@@ -35,44 +37,62 @@ static int compare_knots(const void *left, const void *right)
     return fmpq_cmp(((const knot *)left)->x, ((const knot *)right)->x);
 }
 
-static void find_knots(curve *graph)
+/* Adds the knot on one of the interval's planes, if it reaches that. */
+static crease_status add_knot(curve *graph, crease_cursor *cursor, slong plane, slong layer,
+                              crease_error *err)
 {
-    const crease_picture *picture = graph->picture;
-    const crease_tiling *regions = &picture->plane->regions;
-    graph->count = regions->border_count + 2;
-    graph->knots = crease_alloc(graph->count, sizeof(knot));
-    for (slong k = 0; k < graph->count; k++) {
-        knot *at = graph->knots + k;
-        fmpq_init(at->x);
-        at->layer = -1;
-        if (k < 2) {
-            fmpq_set(at->x, k ? picture->box->high : picture->box->low);
-        } else {
-            const crease_corner *corner = regions->borders[k - 2].from;
-            crease_corner_coordinate(at->x, corner, 0);
-            at->layer = crease_net_layer_of(picture->net, corner->edge);
-        }
-        at->outputs = crease_rationals_new(picture->net->outputs);
-        crease_net_eval(at->outputs, NULL, NULL, picture->net, at->x);
+    slong end = crease_cursor_on_plane(cursor, 1, plane), outputs = graph->picture->net->outputs;
+    if (!crease_cursor_on_plane(cursor, end, plane))
+        return CREASE_OK;
+    knot at = {.layer = layer, .outputs = crease_rationals_new(outputs)};
+    fmpq_init(at.x);
+    fmpq *row = crease_rationals_new(2);
+    crease_status status = crease_cursor_exact_generator(at.x, cursor, end, err);
+    for (slong o = 0; o < outputs && status == CREASE_OK; o++) {
+        status = crease_cursor_exact_map(row, cursor, o, err);
+        fmpq_addmul(row, row + 1, at.x);
+        fmpq_swap(at.outputs + o, row);
     }
-    qsort(graph->knots, (size_t)graph->count, sizeof(knot), compare_knots);
+    crease_rationals_free(row, 2);
+    pthread_mutex_lock(&graph->lock);
+    graph->knots = crease_reserve(graph->knots, &graph->capacity, graph->count + 1, sizeof at);
+    graph->knots[graph->count++] = at;
+    pthread_mutex_unlock(&graph->lock);
+    return status;
+}
+
+/* A joint's first neuron changes sign there, and the side on which it is negative adds it. */
+static crease_status add_knots(void *context, crease_cursor *cursor, crease_error *err)
+{
+    curve *graph = context;
+    const crease_region *region = crease_cursor_region(cursor);
+    crease_status status = CREASE_OK;
+    for (slong plane = 0; plane < crease_cursor_planes(cursor) && status == CREASE_OK; plane++) {
+        slong neuron = plane < region->degree ? region->facet_zeros[region->facet_start[plane]] : -1;
+        if (neuron < 0)
+            status = add_knot(graph, cursor, plane, -1, err);
+        else if (region->signs[neuron] < 0)
+            status = add_knot(graph, cursor, plane, crease_net_layer_of(graph->picture->net, neuron), err);
+    }
+    return status;
 }
 
 static void read_targets(curve *graph)
 {
     const crease_points *points = graph->picture->points;
-    if (!points || !points->labels || graph->picture->net->outputs != 1)
+    slong count = crease_points_count(points);
+    if (!crease_points_label(points, 0) || graph->picture->net->outputs != 1)
         return;
-    fmpq *targets = crease_rationals_new(points->count);
-    for (slong i = 0; i < points->count; i++) {
-        const char *label = points->labels[i];
+    fmpq *targets = crease_rationals_new(count);
+    for (slong i = 0; i < count; i++) {
+        const char *label = crease_points_label(points, i);
         if (crease_number_parse(targets + i, label, strlen(label), NULL) != CREASE_OK) {
-            crease_rationals_free(targets, points->count);
+            crease_rationals_free(targets, count);
             return;
         }
     }
     graph->targets = targets;
-    graph->target_count = points->count;
+    graph->target_count = count;
 }
 
 static void view_outputs(curve *graph)
@@ -82,11 +102,11 @@ static void view_outputs(curve *graph)
     fmpq *ends = crease_rationals_new(2);
     for (int end = 0; end < 2 && outputs > 0; end++)
         fmpq_set(ends + end, graph->knots->outputs);
-    for (slong k = 0; k < graph->count; k++)
+    for (slong k = 0; k < graph->count && !crease_run_stopped(picture->run); k++)
         for (slong o = 0; o < outputs; o++)
             crease_range_include(ends, ends + 1, graph->knots[k].outputs + o);
     for (slong i = 0; i < graph->target_count; i++)
-        if (crease_box_contains(picture->box, picture->points->coordinates + i))
+        if (picture->shown[i])
             crease_range_include(ends, ends + 1, graph->targets + i);
     crease_range_pad(ends, ends + 1, 12);
     crease_view_init(&graph->y, "Output", ends, ends + 1);
@@ -109,7 +129,7 @@ static void draw_outputs(curve *graph)
                              .dash = o / CREASE_CATEGORIES % 2 ? 4 : 0,
                              .role = "output"};
         crease_style dot = {.fill = line.stroke, .stroke = CREASE_WHITE, .width = 0.4};
-        for (slong k = 0; k < graph->count; k++)
+        for (slong k = 0; k < graph->count && !crease_run_stopped(graph->picture->run); k++)
             places[k] = place(graph, graph->knots[k].x, graph->knots[k].outputs + o);
         crease_draw(graph->figure, CREASE_MARK_LINE, places, graph->count, line);
         for (slong k = 1; k + 1 < graph->count && graph->count <= MAX_DOTS; k++)
@@ -147,18 +167,15 @@ static void draw_joints(curve *graph)
 /* Points stand at their targets, or else along the bottom. */
 static void draw_data(curve *graph)
 {
-    crease_picture picture = *graph->picture;
-    crease_points points = *picture.points;
-    crease_xy *places = crease_alloc(points.count, sizeof(crease_xy));
-    for (slong i = 0; i < points.count; i++) {
-        places[i] =
-            place(graph, points.coordinates + i, graph->targets ? graph->targets + i : NULL);
+    const crease_picture *picture = graph->picture;
+    slong count = crease_points_count(picture->points);
+    crease_xy *places = crease_alloc(count, sizeof(crease_xy));
+    for (slong i = 0; i < count && !crease_run_stopped(picture->run); i++) {
+        places[i] = place(graph, crease_points_at(picture->points, i),
+                          graph->targets ? graph->targets + i : NULL);
         places[i].y -= graph->targets ? 0 : 4;
     }
-    if (graph->targets)
-        points.labels = NULL;
-    picture.points = &points;
-    crease_draw_points(graph->figure, &graph->legend, &picture, places);
+    crease_draw_points(graph->figure, &graph->legend, picture, places, !graph->targets);
     flint_free(places);
 }
 
@@ -174,34 +191,48 @@ static json_t *knot_row(const knot *at, slong outputs)
     return row;
 }
 
-void crease_plot_function(crease_figure *figure, const crease_picture *picture)
+static void draw_curve(curve *graph)
 {
-    curve graph = {.figure = figure, .picture = picture};
-    read_targets(&graph);
-    find_knots(&graph);
-    crease_view_init(&graph.x, picture->input_names[0], picture->box->low, picture->box->high);
-    view_outputs(&graph);
+    const crease_picture *picture = graph->picture;
+    crease_figure *figure = graph->figure;
+    qsort(graph->knots, (size_t)graph->count, sizeof(knot), compare_knots);
+    read_targets(graph);
+    crease_view_init(&graph->x, picture->axis_names[0], picture->box->low, picture->box->high);
+    view_outputs(graph);
     char title[40];
-    snprintf(title, sizeof title, "%ld region%s", graph.count - 1, graph.count == 2 ? "" : "s");
-    graph.panel = (crease_panel){
-        .width = 290, .height = 170, .x = graph.x.axis, .y = graph.y.axis, .title = title};
-    graph.legend = crease_legend_beside(figure, &graph.panel);
+    snprintf(title, sizeof title, "%ld region%s", graph->count - 1, graph->count == 2 ? "" : "s");
+    graph->panel = (crease_panel){
+        .width = 290, .height = 170, .x = graph->x.axis, .y = graph->y.axis, .title = title};
+    graph->legend = crease_legend_beside(figure, &graph->panel);
 
-    crease_draw_rules(figure, &graph.panel);
-    draw_outputs(&graph);
-    draw_joints(&graph);
+    crease_draw_rules(figure, &graph->panel);
+    draw_outputs(graph);
+    draw_joints(graph);
     if (picture->points)
-        draw_data(&graph);
-    crease_draw_frame(figure, &graph.panel);
+        draw_data(graph);
+    crease_draw_frame(figure, &graph->panel);
+    for (slong k = 0; figure->numbers && k < graph->count && !crease_run_stopped(picture->run); k++)
+        json_array_append_new(figure->numbers, knot_row(graph->knots + k, picture->net->outputs));
+    crease_rationals_free(graph->targets, graph->target_count);
+    crease_view_clear(&graph->x);
+    crease_view_clear(&graph->y);
+}
 
-    for (knot *at = graph.knots; at < graph.knots + graph.count; at++) {
-        if (figure->numbers)
-            json_array_append_new(figure->numbers, knot_row(at, picture->net->outputs));
-        fmpq_clear(at->x);
-        crease_rationals_free(at->outputs, picture->net->outputs);
+crease_status crease_draw_function(crease_figure *figure, slong *regions,
+                                   const crease_picture *picture, crease_error *err)
+{
+    curve graph = {.figure = figure, .picture = picture, .lock = PTHREAD_MUTEX_INITIALIZER};
+    crease_walk_options walk = {
+        .box = picture->box, .run = picture->run, .leaf = add_knots, .context = &graph};
+    crease_status status = crease_count_drawable(regions, picture->net, walk.box, walk.run, err);
+    if (status == CREASE_OK)
+        status = crease_walk(NULL, picture->net, &walk, err);
+    if (status == CREASE_OK)
+        draw_curve(&graph);
+    for (slong k = 0; k < graph.count; k++) {
+        fmpq_clear(graph.knots[k].x);
+        crease_rationals_free(graph.knots[k].outputs, picture->net->outputs);
     }
     flint_free(graph.knots);
-    crease_rationals_free(graph.targets, graph.target_count);
-    crease_view_clear(&graph.x);
-    crease_view_clear(&graph.y);
+    return status;
 }

@@ -1,9 +1,13 @@
-#include "report/plots.h"
+/* The average degree and the diameter, with their bounds. */
+#include "report/growth.h"
 
 #include <math.h>
 
+#include "base/fail.h"
 #include "base/memory.h"
+#include "report/chart.h"
 #include "report/palette.h"
+#include "report/study.h"
 
 /* The diameter's upper bound dwarfs it, so the two meet only in a third, logarithmic panel. */
 enum { DEGREE, DIAMETER, BOUNDS, PANELS };
@@ -47,7 +51,6 @@ static heights heights_of(const crease_growth_point *point, int panel)
 
 static crease_panel panel_for(const crease_growth *growth, const heights *all, int panel)
 {
-    static const char *const x_titles[] = {"Width", "Hidden layers", "Checkpoint"};
     static const char *const y_titles[] = {"Average degree", "Diameter", "Diameter and its bounds"};
     double left = INFINITY, right = 0, bottom = panel == DEGREE ? INFINITY : 0, top = 1;
     for (const heights *at = all; at < all + growth->count; at++) {
@@ -61,7 +64,7 @@ static crease_panel panel_for(const crease_growth *growth, const heights *all, i
         .left = 158 * panel,
         .width = 118,
         .height = 150,
-        .x = {growth->by_position ? "Checkpoint, as given" : x_titles[growth->against],
+        .x = {growth->title,
               left - margin, right + margin, CREASE_SCALE_WHOLE},
         .y = {y_titles[panel], bottom - room, top + room,
               panel == BOUNDS ? CREASE_SCALE_DECADES : CREASE_SCALE_LINEAR}};
@@ -168,7 +171,7 @@ static void explain_marks(crease_legend *legend, const crease_growth *growth)
                             "proved interval");
 }
 
-void crease_plot_growth(crease_figure *figure, const crease_growth *growth)
+static void draw_panels(crease_figure *figure, const crease_growth *growth)
 {
     heights *all = crease_alloc(growth->count, sizeof(heights));
     for (int p = 0; p < PANELS; p++) {
@@ -185,4 +188,33 @@ void crease_plot_growth(crease_figure *figure, const crease_growth *growth)
     flint_free(all);
     if (figure->numbers)
         crease_sheet_add_growth(figure->numbers, growth);
+}
+
+static crease_status draw(crease_figure *figure, const crease_study *study,
+                          const crease_growth_options *options, crease_error *err)
+{
+    CREASE_REQUIRE((unsigned)options->against <= CREASE_AGAINST_CHECKPOINT, err);
+    if (crease_study_count(study) == 0 || !study->options.diameters)
+        return crease_fail(err, CREASE_EINPUT, "growth needs networks, with their `diameters`");
+    if (options->steps && options->against && options->against != CREASE_AGAINST_CHECKPOINT)
+        return crease_fail(err, CREASE_EINPUT, "`steps` needs `against=checkpoint`");
+    for (slong k = 0; options->steps && k < study->count; k++)
+        if (options->steps[k] < 0 || options->steps[k] > CREASE_MAX_STEP)
+            return crease_fail(err, CREASE_EINPUT, "`steps` must be from 0 to %ld", CREASE_MAX_STEP);
+    crease_growth growth;
+    crease_growth_init(&growth, figure, study->measurements, study->count, options);
+    draw_panels(figure, &growth);
+    crease_growth_clear(&growth);
+    return CREASE_OK;
+}
+
+crease_status crease_plot_growth(crease_figure **figure, const crease_study *study,
+                                 const crease_growth_options *growth,
+                                 const crease_figure_options *options, crease_error *err)
+{
+    crease_growth_options chosen = growth ? *growth : (crease_growth_options){0};
+    crease_status status = crease_figure_begin(figure, "growth", options, err);
+    if (status != CREASE_OK)
+        return status;
+    return crease_figure_end(figure, draw(*figure, study, &chosen, err), options, err);
 }

@@ -1,5 +1,5 @@
 /* Data points, told apart by their labels. */
-#include "report/plots.h"
+#include "report/picture.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,12 +26,12 @@ static slong find_label(const char *const *labels, slong count, const char *labe
 static slong list_labels(const char **labels, const crease_points *points)
 {
     slong count = 0;
-    for (slong i = 0; points->labels && i < points->count; i++) {
-        if (find_label(labels, count, points->labels[i]) < count)
+    for (slong i = 0; crease_points_label(points, i); i++) {
+        if (find_label(labels, count, crease_points_label(points, i)) < count)
             continue;
         if (count == MAX_LABELS)
             return 0;
-        labels[count++] = points->labels[i];
+        labels[count++] = crease_points_label(points, i);
     }
     qsort(labels, (size_t)count, sizeof *labels, compare_labels);
     return count;
@@ -55,21 +55,21 @@ static void choose_keys(crease_key *keys, const char *const *labels, slong count
 }
 
 void crease_draw_points(crease_figure *figure, crease_legend *legend, const crease_picture *picture,
-                        const crease_xy *places)
+                        const crease_xy *places, bool labelled)
 {
     const crease_points *points = picture->points;
     const char *labels[MAX_LABELS];
-    slong count = list_labels(labels, points);
+    slong count = labelled ? list_labels(labels, points) : 0, total = crease_points_count(points);
     crease_key keys[MAX_LABELS];
     choose_keys(keys, labels, count);
-    double radius = points->count > 2000 ? 0.9 : points->count > 30 ? 1.6 : 2.8;
+    double radius = total > 2000 ? 0.9 : total > 30 ? 1.6 : 2.8;
     crease_key plain = {
         .symbol_style = {
             .fill = CREASE_BLACK, .stroke = CREASE_WHITE, .width = 0.3, .role = "point"}};
-    for (slong i = 0; i < points->count; i++) {
-        if (!crease_box_contains(picture->box, points->coordinates + i * points->dim))
+    for (slong i = 0; i < total && !crease_run_stopped(picture->run); i++) {
+        if (!picture->shown[i])
             continue;
-        crease_key key = count ? keys[find_label(labels, count, points->labels[i])] : plain;
+        crease_key key = count ? keys[find_label(labels, count, crease_points_label(points, i))] : plain;
         crease_draw_symbol(figure, places[i], key.symbol, radius, key.symbol_style);
     }
     crease_legend_heading(legend, count ? "Data" : NULL);

@@ -1,4 +1,4 @@
-#include "report/plots.h"
+#include "report/picture.h"
 
 #include <math.h>
 
@@ -27,30 +27,27 @@ static crease_xy place_point(const painter *paint, const fmpq *point)
                            crease_view_at(paint->views + 1, point + 1));
 }
 
-static crease_xy place_corner(const painter *paint, const crease_corner *corner)
+/* Corner k, where the one after the last is the first. */
+static crease_xy place_corner(const painter *paint, const crease_tile *tile, slong k)
 {
-    fmpq *point = crease_rationals_new(2);
-    for (int axis = 0; axis < 2; axis++)
-        crease_corner_coordinate(point + axis, corner, axis);
-    crease_xy place = place_point(paint, point);
-    crease_rationals_free(point, 2);
-    return place;
+    crease_xy share = tile->corners[k < tile->count ? k : 0].at;
+    return (crease_xy){share.x * paint->panel.width, (1 - share.y) * paint->panel.height};
 }
 
-static crease_xy *place_corners(const painter *paint, const crease_polygon *polygon)
+static crease_xy *place_corners(const painter *paint, const crease_tile *tile)
 {
-    crease_xy *places = crease_alloc(polygon->count, sizeof(crease_xy));
-    for (slong k = 0; k < polygon->count; k++)
-        places[k] = place_corner(paint, polygon->corners + k);
+    crease_xy *places = crease_alloc(tile->count, sizeof(crease_xy));
+    for (slong k = 0; k < tile->count; k++)
+        places[k] = place_corner(paint, tile, k);
     return places;
 }
 
 static void fill_tile(painter *paint, const crease_tile *tile, crease_colour colour,
                       const char *role)
 {
-    crease_xy *places = place_corners(paint, &tile->polygon);
+    crease_xy *places = place_corners(paint, tile);
     crease_style style = {.fill = colour, .role = role};
-    crease_draw(paint->figure, CREASE_MARK_POLYGON, places, tile->polygon.count, style);
+    crease_draw(paint->figure, CREASE_MARK_POLYGON, places, tile->count, style);
     flint_free(places);
 }
 
@@ -85,22 +82,19 @@ static void fill_by_degree(painter *paint)
 static void fill_by_slope(painter *paint)
 {
     const crease_tiling *regions = paint->regions;
-    fmpq *slopes = crease_rationals_new(regions->count), *ends = crease_rationals_new(2);
-    for (slong t = 0; t < regions->count; t++) {
-        crease_root_for_rounding(slopes + t, regions->tiles[t].slope_squared);
-        crease_range_include(ends, ends + 1, slopes + t);
-    }
+    fmpq *ends = crease_rationals_new(2);
+    for (slong t = 0; t < regions->count; t++)
+        crease_range_include(ends, ends + 1, &regions->tiles[t].slope);
     if (fmpq_is_zero(ends + 1))
         fmpq_one(ends + 1);
     crease_view view;
     crease_view_init(&view, "Slope", ends, ends + 1);
-    for (slong t = 0; t < regions->count; t++)
+    for (slong t = 0; t < regions->count && !crease_run_stopped(paint->picture->run); t++)
         fill_tile(paint, regions->tiles + t,
-                  crease_amount_colour(crease_view_at(&view, slopes + t) / view.axis.high),
+                  crease_amount_colour(crease_view_at(&view, &regions->tiles[t].slope) / view.axis.high),
                   "region");
     crease_legend_amounts(&paint->legend, &view.axis);
     crease_view_clear(&view);
-    crease_rationals_free(slopes, regions->count);
     crease_rationals_free(ends, 2);
 }
 
@@ -148,15 +142,15 @@ static void add_segment(segments *list, crease_xy from, crease_xy to)
     list->ends[list->count++] = to;
 }
 
-static void add_border(segments *list, const painter *paint, const crease_border *border)
+static void add_edge(segments *list, const painter *paint, const crease_tile *tile, slong k)
 {
-    add_segment(list, place_corner(paint, border->from), place_corner(paint, border->to));
+    add_segment(list, place_corner(paint, tile, k), place_corner(paint, tile, k + 1));
 }
 
-/* XML parsers limit an attribute's length, hence the batches. */
+/* In batches, since XML parsers limit an attribute's length and Cairo cannot stop within a path. */
 static void draw_segments(painter *paint, const segments *list, crease_style style)
 {
-    enum { BATCH = 20000 };
+    enum { BATCH = 2000 };
     for (slong k = 0; k < list->count; k += BATCH)
         crease_draw(paint->figure, CREASE_MARK_SEGMENTS, list->ends + k,
                     FLINT_MIN(BATCH, list->count - k), style);
@@ -167,11 +161,18 @@ static void draw_creases(painter *paint)
     const crease_net *net = paint->picture->net;
     const crease_tiling *regions = paint->regions;
     segments *layers = crease_alloc(net->layers, sizeof(segments));
-    for (slong b = 0; b < regions->border_count; b++) {
-        const crease_border *border = regions->borders + b;
-        add_border(layers + crease_net_layer_of(net, border->from->edge), paint, border);
+    bool any = false;
+    for (slong t = 0; t < regions->count; t++) {
+        const crease_tile *tile = regions->tiles + t;
+        for (slong k = 0; k < tile->count; k++) {
+            const crease_corner *corner = tile->corners + k;
+            if (corner->across < t || corner->neuron >= net->neurons)
+                continue;
+            add_edge(layers + crease_net_layer_of(net, corner->neuron), paint, tile, k);
+            any = true;
+        }
     }
-    if (regions->border_count > 0)
+    if (any)
         crease_legend_heading(&paint->legend, "Creases");
     for (slong l = 0; l < net->layers; l++)
         if (layers[l].count > 0 && crease_legend_lists(l, net->layers))
@@ -191,10 +192,13 @@ static void draw_boundary(painter *paint)
 {
     const crease_tiling *pieces = paint->pieces;
     segments list = {0};
-    for (slong b = 0; b < pieces->border_count; b++) {
-        const crease_border *border = pieces->borders + b;
-        if (pieces->tiles[border->tiles[0]].winner != pieces->tiles[border->tiles[1]].winner)
-            add_border(&list, paint, border);
+    for (slong t = 0; t < pieces->count; t++) {
+        const crease_tile *tile = pieces->tiles + t;
+        for (slong k = 0; k < tile->count; k++) {
+            slong across = tile->corners[k].across;
+            if (across > t && pieces->tiles[across].winner != tile->winner)
+                add_edge(&list, paint, tile, k);
+        }
     }
     crease_style style = {.stroke = CREASE_BLACK, .width = 2.2, .role = "boundary"};
     draw_segments(paint, &list, style);
@@ -203,25 +207,25 @@ static void draw_boundary(painter *paint)
 }
 
 /* The mean of the corners. */
-static crease_xy place_centre(const painter *paint, const crease_polygon *polygon)
+static crease_xy place_centre(const painter *paint, const crease_tile *tile)
 {
-    crease_xy *places = place_corners(paint, polygon), centre = {0, 0};
-    for (slong k = 0; k < polygon->count; k++) {
-        centre.x += places[k].x / (double)polygon->count;
-        centre.y += places[k].y / (double)polygon->count;
+    crease_xy *places = place_corners(paint, tile), centre = {0, 0};
+    for (slong k = 0; k < tile->count; k++) {
+        centre.x += places[k].x / (double)tile->count;
+        centre.y += places[k].y / (double)tile->count;
     }
     flint_free(places);
     return centre;
 }
 
-static double area_on_page(const painter *paint, const crease_polygon *polygon)
+static double area_on_page(const painter *paint, const crease_tile *tile)
 {
-    crease_xy *places = place_corners(paint, polygon);
+    crease_xy *places = place_corners(paint, tile);
     double twice = 0;
-    for (slong k = 0, before = polygon->count - 1; k < polygon->count; before = k++)
+    for (slong k = 0, before = tile->count - 1; k < tile->count; before = k++)
         twice += places[k].x * places[before].y - places[before].x * places[k].y;
     flint_free(places);
-    return twice / 2;
+    return fabs(twice) / 2;
 }
 
 /* Many pale colours are hard to match with a legend, so each class's largest piece is numbered,
@@ -235,11 +239,11 @@ static void number_classes(painter *paint)
         crease_xy place;
     } *areas = crease_alloc(classes, sizeof *areas);
     for (const crease_tile *piece = pieces->tiles; piece < pieces->tiles + pieces->count; piece++) {
-        double area = area_on_page(paint, &piece->polygon);
+        double area = area_on_page(paint, piece);
         areas[piece->winner].total += area;
         if (area > areas[piece->winner].largest) {
             areas[piece->winner].largest = area;
-            areas[piece->winner].place = place_centre(paint, &piece->polygon);
+            areas[piece->winner].place = place_centre(paint, piece);
         }
     }
     for (slong k = 0; k < classes; k++) {
@@ -263,11 +267,12 @@ static void draw_graph(painter *paint)
     const crease_tiling *regions = paint->regions;
     crease_xy *nodes = crease_alloc(regions->count, sizeof(crease_xy));
     for (slong t = 0; t < regions->count; t++)
-        nodes[t] = place_centre(paint, &regions->tiles[t].polygon);
+        nodes[t] = place_centre(paint, regions->tiles + t);
     segments list = {0};
-    for (slong b = 0; b < regions->border_count; b++)
-        add_segment(&list, nodes[regions->borders[b].tiles[0]],
-                    nodes[regions->borders[b].tiles[1]]);
+    for (slong t = 0; t < regions->count; t++)
+        for (slong k = 0; k < regions->tiles[t].count; k++)
+            if (regions->tiles[t].corners[k].across > t)
+                add_segment(&list, nodes[t], nodes[regions->tiles[t].corners[k].across]);
     crease_colour ink = 0xFF0B3C8C;
     crease_key key = {.line = {.stroke = ink, .width = 0.6, .role = "edge"},
                       .symbol_style = {CREASE_WHITE, ink, 0.6, .role = "node"}};
@@ -285,10 +290,11 @@ static void draw_graph(painter *paint)
 static void draw_data(painter *paint)
 {
     const crease_points *points = paint->picture->points;
-    crease_xy *places = crease_alloc(points->count, sizeof(crease_xy));
-    for (slong i = 0; i < points->count; i++)
-        places[i] = place_point(paint, points->coordinates + 2 * i);
-    crease_draw_points(paint->figure, &paint->legend, paint->picture, places);
+    slong count = crease_points_count(points);
+    crease_xy *places = crease_alloc(count, sizeof(crease_xy));
+    for (slong i = 0; i < count && !crease_run_stopped(paint->picture->run); i++)
+        places[i] = place_point(paint, crease_points_at(points, i));
+    crease_draw_points(paint->figure, &paint->legend, paint->picture, places, true);
     flint_free(places);
 }
 
@@ -306,43 +312,74 @@ static crease_panel panel_for(const crease_box *box)
     return (crease_panel){.width = SIDE * sqrt(ratio), .height = SIDE / sqrt(ratio)};
 }
 
-void crease_plot_regions(crease_figure *figure, const crease_picture *picture)
+static void draw_tiles(crease_figure *figure, const crease_picture *picture, const crease_tiling *regions, const crease_tiling *pieces)
 {
     static void (*const fills[])(painter *) = {fill_by_degree, fill_by_class, fill_by_slope,
                                                fill_blank};
-    const crease_plane *plane = picture->plane;
+    const crease_picture_options *options = picture->options;
+    bool boundary = options->boundary || options->with_classes;
     painter paint = {.figure = figure,
                      .picture = picture,
-                     .regions = &plane->regions,
-                     .pieces = &plane->pieces,
+                     .regions = regions,
+                     .pieces = pieces,
                      .panel = panel_for(picture->box),
-                     .fineness = fmin(1, pow(150.0 / (double)plane->regions.count, 0.33))};
+                     .fineness = fmin(1, pow(150.0 / (double)regions->count, 0.33))};
     for (int j = 0; j < 2; j++)
-        crease_view_init(paint.views + j, picture->input_names[j], picture->box->low + j,
+        crease_view_init(paint.views + j, picture->axis_names[j], picture->box->low + j,
                          picture->box->high + j);
     char title[40];
-    snprintf(title, sizeof title, "%ld region%s", plane->regions.count,
-             plane->regions.count == 1 ? "" : "s");
+    snprintf(title, sizeof title, "%ld region%s", regions->count,
+             regions->count == 1 ? "" : "s");
     paint.panel.title = title;
     paint.panel.x = paint.views[0].axis;
     paint.panel.y = paint.views[1].axis;
     paint.legend = crease_legend_beside(figure, &paint.panel);
 
-    fills[picture->fill](&paint);
+    fills[options->colour](&paint);
     draw_creases(&paint);
-    if (picture->boundary || picture->graph)
+    if (boundary || options->graph)
         crease_legend_heading(&paint.legend, NULL);
-    if (picture->boundary)
+    if (boundary)
         draw_boundary(&paint);
-    if (picture->graph)
+    if (options->graph)
         draw_graph(&paint);
     if (picture->points)
         draw_data(&paint);
     crease_draw_frame(figure, &paint.panel);
-    if (picture->fill == CREASE_FILL_CLASS && picture->net->outputs > MAX_UNNUMBERED_CLASSES)
+    if (options->colour == CREASE_FILL_CLASS && picture->net->outputs > MAX_UNNUMBERED_CLASSES)
         number_classes(&paint);
     for (int j = 0; j < 2; j++)
         crease_view_clear(paint.views + j);
     if (figure->numbers)
-        crease_sheet_add_regions(figure->numbers, plane);
+        crease_sheet_add_regions(figure->numbers, regions, pieces, picture->run);
+}
+
+crease_status crease_draw_regions(crease_figure *figure, slong *regions,
+                                  const crease_picture *picture, crease_error *err)
+{
+    const crease_picture_options *options = picture->options;
+    crease_tiling_options wanted = {.domain = picture->domain,
+                                    .by_class = options->with_classes,
+                                    .slopes = options->colour == CREASE_FILL_SLOPE,
+                                    .numbers = figure->numbers != NULL,
+                                    .limit = CREASE_MAX_DRAWN_REGIONS,
+                                    .run = picture->run};
+    crease_tiling tiles = {0}, pieces = {0};
+    crease_status status = CREASE_OK;
+    if (wanted.numbers) /* Too many are refused before any exact work. */
+        status = crease_count_drawable(regions, picture->net, picture->box, picture->run, err);
+    if (status == CREASE_OK)
+        status = crease_tiling_init(&tiles, &wanted, err);
+    for (slong t = 0; t < tiles.count; t++)
+        tiles.tiles[t].region = t; /* If the classes cut, each piece counts as a region. */
+    wanted = (crease_tiling_options){picture->domain, .by_class = true, .run = picture->run};
+    if (status == CREASE_OK && !options->with_classes &&
+        (options->colour == CREASE_FILL_CLASS || options->boundary))
+        status = crease_tiling_init(&pieces, &wanted, err);
+    if (status == CREASE_OK)
+        draw_tiles(figure, picture, &tiles, options->with_classes ? &tiles : &pieces);
+    *regions = tiles.count;
+    crease_tiling_clear(&tiles);
+    crease_tiling_clear(&pieces);
+    return status;
 }

@@ -1,6 +1,9 @@
 #include "report/sheet.h"
 
-#include "base/escape.h"
+#include <stdlib.h>
+
+#include "base/csv.h"
+#include "base/memory.h"
 
 json_t *crease_sheet_cell(char *text)
 {
@@ -17,44 +20,56 @@ json_t *crease_sheet_nearest(const fmpq_t value)
     return number ? number : crease_sheet_cell(crease_number_decimal(value, 0));
 }
 
-static void write_cell(FILE *stream, const json_t *cell)
+/* A cell of our own making: numbers, which may be strings, and lists of them. */
+static void spell(FILE *text, const json_t *cell)
 {
-    if (json_is_string(cell)) {
-        crease_write_text(stream, CREASE_MARKUP_CSV, json_string_value(cell));
-    } else if (json_is_array(cell)) {
-        for (size_t k = 0; k < json_array_size(cell); k++) {
-            const json_t *item = json_array_get(cell, k);
-            fputs(k ? " " : "", stream);
-            fputs(json_is_array(item) ? "(" : "", stream);
-            write_cell(stream, item);
-            fputs(json_is_array(item) ? ")" : "", stream);
-        }
-    } else if (!json_is_null(cell)) {
-        json_dumpf(cell, stream, JSON_ENCODE_ANY);
+    if (json_is_string(cell))
+        fputs(json_string_value(cell), text);
+    else if (!json_is_array(cell) && !json_is_null(cell))
+        json_dumpf(cell, text, JSON_ENCODE_ANY);
+    for (size_t k = 0; k < json_array_size(cell); k++) {
+        const json_t *item = json_array_get(cell, k);
+        fputs(k ? " " : "", text);
+        fputs(json_is_array(item) ? "(" : "", text);
+        spell(text, item);
+        fputs(json_is_array(item) ? ")" : "", text);
     }
 }
 
-static void write_line(FILE *stream, json_t *row, bool header)
+static void write_cell(crease_csv *csv, const json_t *cell)
 {
-    const char *key = NULL, *separator = "";
+    if (json_is_string(cell)) {
+        crease_csv_text(csv, json_string_value(cell));
+        return;
+    }
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *text = crease_allocated(open_memstream(&bytes, &size));
+    spell(text, cell);
+    crease_csv_cell(csv, crease_allocated(fclose(text) == 0 ? bytes : NULL));
+    free(bytes);
+}
+
+static void write_line(crease_csv *csv, json_t *row, bool header)
+{
+    const char *key = NULL;
     json_t *cell = NULL;
     json_object_foreach(row, key, cell)
     {
-        fputs(separator, stream);
-        separator = ",";
         if (header)
-            fputs(key, stream);
+            crease_csv_cell(csv, key);
         else
-            write_cell(stream, cell);
+            write_cell(csv, cell);
     }
-    fputc('\n', stream);
+    crease_csv_end_row(csv);
 }
 
-void crease_sheet_write_csv(FILE *stream, const json_t *sheet)
+void crease_sheet_write_csv(FILE *stream, const json_t *sheet, const crease_run *run)
 {
-    for (size_t r = 0; r < json_array_size(sheet); r++) {
+    crease_csv csv = {.stream = stream};
+    for (size_t r = 0; r < json_array_size(sheet) && !crease_run_stopped(run); r++) {
         if (r == 0)
-            write_line(stream, json_array_get(sheet, r), true);
-        write_line(stream, json_array_get(sheet, r), false);
+            write_line(&csv, json_array_get(sheet, r), true);
+        write_line(&csv, json_array_get(sheet, r), false);
     }
 }

@@ -51,7 +51,7 @@ void crease_root_for_rounding(fmpq_t root, const fmpq_t square)
     fmpz_init(units);
     fmpz_init(rest);
     fmpz_init(remainder);
-    fmpz_pow_ui(scale, scale, CREASE_MAX_PLACES + 2);
+    fmpz_pow_ui(scale, scale, CREASE_MAX_DECIMALS + 2);
     fmpz_mul_2exp(scale, scale, fmpz_bits(fmpq_denref(square)) + 55);
     fmpz_mul(units, scale, scale);
     fmpz_mul(units, units, fmpq_numref(square));

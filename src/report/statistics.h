@@ -2,9 +2,7 @@
 #ifndef CREASE_REPORT_STATISTICS_H
 #define CREASE_REPORT_STATISTICS_H
 
-#include <crease/number.h>
-
-#define CREASE_MAX_PLACES 30
+#include <crease/study.h>
 
 typedef struct {
     slong count;
@@ -21,7 +19,7 @@ void crease_sample_mean(fmpq_t mean, const crease_sample *sample);
 void crease_sample_deviation(fmpq_t deviation, const crease_sample *sample);
 
 /* Sets root to a rational that rounds as the square root of square >= 0 does, both to a double and
- * to any number of decimals up to CREASE_MAX_PLACES, also as a percentage. */
+ * to any number of decimals up to CREASE_MAX_DECIMALS, also as a percentage. */
 void crease_root_for_rounding(fmpq_t root, const fmpq_t square);
 
 /* Rounds value to `places` decimals, down (direction -1) or up (1). */

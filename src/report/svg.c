@@ -11,6 +11,32 @@ static double rounded(double length)
     return round(length * 100) / 100;
 }
 
+/* Writes a length on the page, so not negative, backwards from `end`, and returns its start. A
+ * picture has millions of these, and printf would take most of its time. */
+static char *spell_length(char *end, double length)
+{
+    long digits = (long)(length * 100 + 0.5);
+    int places = 2;
+    for (; places > 0 && digits % 10 == 0; places--)
+        digits /= 10;
+    for (int k = 0; k <= places || digits > 0; k++, digits /= 10) {
+        if (k == places && k > 0)
+            *--end = '.';
+        *--end = (char)('0' + digits % 10);
+    }
+    return end;
+}
+
+static void write_point(FILE *stream, char lead, crease_xy point)
+{
+    char text[48], *end = text + sizeof text, *start = spell_length(end, point.y);
+    *--start = ',';
+    start = spell_length(start, point.x);
+    if (lead)
+        *--start = lead;
+    fwrite(start, 1, (size_t)(end - start), stream);
+}
+
 static void write_style(FILE *stream, const crease_style *style)
 {
     if (style->role)
@@ -56,17 +82,15 @@ static void write_shape(FILE *stream, const crease_mark *mark)
               : mark->kind == CREASE_MARK_LINE ? "<polyline points=\""
                                                : "<polygon points=\"",
               stream);
-        for (slong k = 0; k < mark->count; k++) {
-            const char *lead = segments && k % 2 == 0 ? "M" : k ? " " : "";
-            fprintf(stream, "%s%g,%g", lead, rounded(points[k].x), rounded(points[k].y));
-        }
+        for (slong k = 0; k < mark->count; k++)
+            write_point(stream, (char)(segments && k % 2 == 0 ? 'M' : k ? ' ' : 0), points[k]);
     }
     fputc('"', stream);
     write_style(stream, &mark->style);
     fputs("/>\n", stream);
 }
 
-void crease_figure_write_svg(FILE *stream, const crease_figure *figure)
+void crease_figure_write_svg(FILE *stream, const crease_figure *figure, const crease_run *run)
 {
     fprintf(stream,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
@@ -75,7 +99,7 @@ void crease_figure_write_svg(FILE *stream, const crease_figure *figure)
             "stroke-linejoin=\"round\" stroke-linecap=\"round\">\n"
             "<rect width=\"100%%\" height=\"100%%\" fill=\"#ffffff\"/>\n",
             figure->width, figure->height, figure->width, figure->height);
-    for (const crease_mark *mark = figure->marks; mark < figure->marks + figure->count; mark++) {
+    for (const crease_mark *mark = figure->marks; mark < figure->marks + figure->count && !crease_run_stopped(run); mark++) {
         if (mark->kind == CREASE_MARK_TEXT)
             write_text(stream, mark);
         else

@@ -90,7 +90,7 @@ void crease_table_write_csv(FILE *stream, const crease_summary *table)
     json_t *sheet = json_array();
     for (slong r = 0; r < table->row_count; r++)
         json_array_append_new(sheet, csv_row(table, table->rows + r));
-    crease_sheet_write_csv(stream, sheet);
+    crease_sheet_write_csv(stream, sheet, NULL);
     json_decref(sheet);
 }
 

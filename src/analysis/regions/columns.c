@@ -18,7 +18,7 @@ typedef struct {
     const crease_step *step;
     const crease_net *net;
     const crease_shape *shape;
-    const crease_located *located;
+    const crease_location *located;
     crease_generators generators;
 } source;
 
@@ -49,7 +49,7 @@ static json_t *bounded(const source *s)
 
 static json_t *points(const source *s)
 {
-    return json_integer(crease_located_points_in(s->located, s->step->region->signs));
+    return json_integer(crease_location_points_in(s->located, s->step->region->signs));
 }
 
 static json_t *neighbours(const source *s)

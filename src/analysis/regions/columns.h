@@ -2,17 +2,18 @@
 #ifndef CREASE_ANALYSIS_REGIONS_COLUMNS_H
 #define CREASE_ANALYSIS_REGIONS_COLUMNS_H
 
-#include "analysis/locate/located.h"
+#include <crease/locate.h>
+
 #include "analysis/regions/shape.h"
-#include <crease/json.h>
 #include "engine/simplex/flood.h"
+#include <crease/json.h>
 
 #define CREASE_COLUMN_KINDS 16
 
 typedef struct {
     int count, kinds[CREASE_COLUMN_KINDS];
-    bool heavy;                    /* a row may be long, or slow to make */
-    const crease_located *located; /* for the column "points"; the caller sets it */
+    bool heavy;                     /* a row may be long, or slow to make */
+    const crease_location *located; /* for the column "points"; the caller sets it */
 } crease_columns;
 
 /* Reads names between commas, or "all". Fails with CREASE_EINPUT, listing the names, and also if
