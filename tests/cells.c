@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include <crease/walk.h>
+#include <flint/fmpq_vec.h>
 
 #include "analysis/claims/cells.h"
 #include "analysis/claims/edit.h"
@@ -60,7 +61,10 @@ static slong assert_passes_agree(const crease_net *net, const fmpq *point, doubl
         ck_assert(forward.signs[i] == CREASE_SIGN_OPEN || forward.signs[i] == exact[i]);
     }
     ck_assert_int_eq(settled, open == 0);
-    crease_forward_exact(&forward, point);
+    fmpz *integers = crease_integers_new(net->dim + 1);
+    _fmpq_vec_get_fmpz_vec_fmpz(integers + 1, integers, point, net->dim);
+    crease_forward_exact(&forward, integers);
+    crease_integers_free(integers, net->dim + 1);
     ck_assert_mem_eq(forward.signs, exact, (size_t)net->neurons);
     crease_forward_clear(&forward);
     return open;
@@ -159,7 +163,7 @@ START_TEST(cells_match_those_of_linear_programs)
     fmpz *on_last = crease_integers_new(net.dim + 1);
     ASSERT_OK(crease_walk(&counts, &net, &walk, &err));
     ASSERT_OK(crease_list_cells(&cells, &net, &domain, &err));
-    ASSERT_OK(crease_count_on_last_neuron(on_last, &net, counts.generic, &domain, &err));
+    ASSERT_OK(crease_count_on_last_neuron(on_last, NULL, &net, counts.generic, &domain, &err));
 
     ck_assert_int_eq(cells.count, slow.cells.count);
     ck_assert_int_eq(cells.signs.count, slow.cells.count);

@@ -22,6 +22,9 @@ slong crease_table_find(const crease_table *table, const uint64_t *key);
 /* The number of key, which is added if it is new. There must be fewer than CREASE_MAX_TABLE. */
 slong crease_table_insert(crease_table *table, const uint64_t *key);
 
+/* Starts to fetch the memory that finding or adding key will need. */
+void crease_table_prefetch(const crease_table *table, const uint64_t *key);
+
 static inline const uint64_t *crease_table_key(const crease_table *table, slong number)
 {
     return table->keys + number * table->words;

@@ -82,7 +82,7 @@ static crease_status examine_tail(crease_finding *finding, slong *steps, const c
                                   const crease_net *tail, slong layer, crease_error *err)
 {
     crease_count_options everywhere = {.run = e->domain.run};
-    slong dim = FLINT_MAX(4, FLINT_MIN(tail->dim, tail->neurons));
+    slong dim = FLINT_MAX(4, crease_cut_dim(tail));
     crease_allowance allowed = {CREASE_BUDGET_TAIL * e->budget / (dim * dim * dim) + 1, *steps};
     crease_counts counts;
     crease_bill bill = {0};

@@ -3,12 +3,15 @@
 #include <string.h>
 
 #include <crease/walk.h>
+#include <flint/fmpq_vec.h>
+#include <flint/fmpz_vec.h>
 
 #include "analysis/claims/forward.h"
 #include "analysis/claims/meter.h"
 #include "base/bits.h"
 #include "base/memory.h"
 #include "base/records.h"
+#include "cell/cursor.h"
 
 void crease_cell_list_init(crease_cell_list *cells, slong neurons)
 {
@@ -44,7 +47,7 @@ typedef struct {
     slong only_facet; /* if not -1, faces off this facet are passed over */
     bool *on_plane;   /* per neuron */
     crease_ball *balls;
-    fmpq *point;
+    fmpz *point;
     slong *tally; /* per dimension */
     crease_records records;
 } inspector;
@@ -64,7 +67,7 @@ static inspector *inspector_at(survey *s, crease_cursor *cursor)
         *in = crease_alloc(1, sizeof(inspector));
         **in = (inspector){.on_plane = crease_alloc(net->neurons, sizeof(bool)),
                            .balls = crease_alloc(net->dim, sizeof(crease_ball)),
-                           .point = crease_rationals_new(net->dim),
+                           .point = crease_integers_new(net->dim + 1),
                            .tally = crease_alloc(net->dim + 1, sizeof(slong)),
                            .records = crease_records_new(net->neurons, 1)};
         crease_forward_init(&(*in)->forward, net);
@@ -79,7 +82,7 @@ static inspector *inspector_at(survey *s, crease_cursor *cursor)
 
 static void inspector_free(inspector *in)
 {
-    crease_rationals_free(in->point, in->forward.net->dim);
+    crease_integers_free(in->point, in->forward.net->dim + 1);
     crease_forward_clear(&in->forward);
     crease_records_clear(&in->records);
     flint_free(in->on_plane);
@@ -89,16 +92,18 @@ static void inspector_free(inspector *in)
 }
 
 /* Walks with the callbacks in options, and adds the tallies to total unless that is NULL. */
-static crease_status run_survey(fmpz *total, survey *s, crease_walk_options options,
-                                const crease_count_options *domain, crease_error *err)
+static crease_status run_survey(fmpz *total, crease_counts *counts, survey *s,
+                                crease_walk_options options, const crease_count_options *domain,
+                                crease_error *err)
 {
     int threads = crease_run_threads(domain->run);
     s->inspectors = crease_alloc(threads, sizeof(inspector *));
     options.box = domain->box;
     options.engine = crease_engine_for_faces(s->net);
     options.run = domain->run;
+    options.cells = counts != NULL;
     options.context = s;
-    crease_status status = crease_walk(NULL, s->net, &options, err);
+    crease_status status = crease_walk(counts, s->net, &options, err);
     for (inspector **in = s->inspectors; in < s->inspectors + threads; in++) {
         for (slong k = 0; *in && total && k <= s->net->dim; k++)
             fmpz_add_si(total + k, total + k, (*in)->tally[k]);
@@ -111,13 +116,13 @@ static crease_status run_survey(fmpz *total, survey *s, crease_walk_options opti
 
 /* A facet with one zero is, by construction, where the region's function for that neuron vanishes.
  * Where several neurons share a facet, the forward pass is told nothing. */
-static void mark_planes(inspector *in, const crease_face *face)
+static void mark_planes(inspector *in, const crease_face *face, bool marked)
 {
-    const crease_region *region = in->region;
-    for (slong f = 0; f < region->degree; f++)
-        if (region->facet_start[f + 1] - region->facet_start[f] == 1)
-            in->on_plane[region->facet_zeros[region->facet_start[f]]] =
-                face && crease_face_on_plane(face, f);
+    const slong *start = in->region->facet_start, degree = in->region->degree;
+    const slong words = (degree + 63) / 64;
+    for (slong f = set_next(face->planes, words, 0); f >= 0 && f < degree;
+         f = set_next(face->planes, words, f + 1))
+        in->on_plane[in->region->facet_zeros[start[f]]] = marked && start[f + 1] - start[f] == 1;
 }
 
 /* Evaluates the network at the face's point in doubles, and returns whether every sign is set. */
@@ -132,16 +137,28 @@ static bool evaluate_roughly(inspector *in, const crease_face *face)
         return false;
     }
     crease_hull_point(in->balls, &in->hull, generators, count);
-    mark_planes(in, face);
+    mark_planes(in, face, true);
     bool settled = crease_forward_rough(&in->forward, in->balls,
                                         &(crease_construction){in->region->signs, in->on_plane});
-    mark_planes(in, NULL);
+    mark_planes(in, face, false);
     return settled;
 }
 
+/* The sum of the generators' integer vectors is in the relative interior too, and takes no gcd. */
 static void evaluate_exactly(inspector *in, const crease_face *face)
 {
-    crease_face_point(in->point, face);
+    const slong *generators, dim = in->forward.net->dim;
+    slong count = crease_face_generators(&generators, face);
+    _fmpz_vec_zero(in->point, dim + 1);
+    for (slong k = 0; k < count; k++)
+        _fmpz_vec_add(in->point, in->point, crease_cursor_integers(in->cursor, generators[k]),
+                      dim + 1);
+    if (count == 0) {
+        fmpq *point = crease_rationals_new(dim);
+        crease_face_point(point, face);
+        _fmpq_vec_get_fmpz_vec_fmpz(in->point + 1, in->point, point, dim);
+        crease_rationals_free(point, dim);
+    }
     crease_forward_exact(&in->forward, in->point);
 }
 
@@ -171,6 +188,8 @@ static crease_status add_cells(void *context, const void *record, size_t size, c
     crease_cell_list *cells = ((survey *)context)->cells;
     const uint64_t *cell = record, *end = cell + size / sizeof(uint64_t);
     (void)err;
+    for (const uint64_t *ahead = cell; ahead < end; ahead += cells->signs.words + 1)
+        crease_table_prefetch(&cells->signs, ahead);
     for (; cell < end; cell += cells->signs.words + 1)
         crease_cell_list_add(cells, cell, (slong)cell[cells->signs.words]);
     return CREASE_OK;
@@ -179,7 +198,7 @@ static crease_status add_cells(void *context, const void *record, size_t size, c
 crease_status crease_list_cells(crease_cell_list *cells, const crease_net *net,
                                 const crease_count_options *domain, crease_error *err)
 {
-    return run_survey(NULL, &(survey){.net = net, .cells = cells},
+    return run_survey(NULL, NULL, &(survey){.net = net, .cells = cells},
                       (crease_walk_options){.leaf = list_region, .deliver = add_cells}, domain,
                       err);
 }
@@ -211,10 +230,11 @@ static crease_status tally_region_on_last(void *context, crease_cursor *cursor, 
     return crease_cursor_faces(cursor, CREASE_FACES_OWNED, tally_if_on_last, in, err);
 }
 
-crease_status crease_count_on_last_neuron(fmpz *on_neuron, const crease_net *net, bool generic,
+crease_status crease_count_on_last_neuron(fmpz *on_neuron, crease_counts *counts,
+                                          const crease_net *net, bool generic,
                                           const crease_count_options *domain, crease_error *err)
 {
-    return run_survey(on_neuron, &(survey){.net = net, .generic = generic},
+    return run_survey(on_neuron, counts, &(survey){.net = net, .generic = generic},
                       (crease_walk_options){.leaf = tally_region_on_last}, domain, err);
 }
 
@@ -256,6 +276,6 @@ static crease_status tally_region_facets(void *context, crease_cursor *cursor, c
 crease_status crease_count_cell_facets(fmpz *facets, const crease_net *net,
                                        const crease_count_options *domain, crease_error *err)
 {
-    return run_survey(facets, &(survey){.net = net},
+    return run_survey(facets, NULL, &(survey){.net = net},
                       (crease_walk_options){.leaf = tally_region_facets}, domain, err);
 }

@@ -27,8 +27,10 @@ crease_status crease_list_cells(crease_cell_list *cells, const crease_net *net,
                                 const crease_count_options *domain, crease_error *err);
 
 /* Adds to on_neuron[k] the k-cells on which the last neuron is zero. If net is known to be
- * `generic`, only the faces within a facet on that neuron need a look. */
-crease_status crease_count_on_last_neuron(fmpz *on_neuron, const crease_net *net, bool generic,
+ * `generic`, only the faces within a facet on that neuron need a look. Unless it is NULL, counts is
+ * replaced by the engine's own tally, of the cells too, which uses none of these faces. */
+crease_status crease_count_on_last_neuron(fmpz *on_neuron, crease_counts *counts,
+                                          const crease_net *net, bool generic,
                                           const crease_count_options *domain, crease_error *err);
 
 /* Adds to facets[k] the number of facets of each k-cell. */

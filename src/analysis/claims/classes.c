@@ -8,6 +8,8 @@
 #include "base/memory.h"
 #include "base/packed.h"
 
+enum { LOOK_AHEAD = 4 };
+
 typedef struct {
     const crease_cell_list *cells;
     crease_cell_classes *classes;
@@ -36,14 +38,25 @@ static void classify_sides(classifier *c, slong wall, slong neuron)
     }
 }
 
+static void prefetch_sides(classifier *c, slong wall, slong neuron)
+{
+    (void)wall;
+    for (int sign = -1; sign <= 1; sign += 2) {
+        crease_packed_set(c->key, neuron, sign);
+        crease_table_prefetch(&c->cells->signs, c->key);
+    }
+    crease_packed_set(c->key, neuron, 0);
+}
+
 /* A zero is the one sign that is packed with its low bit set. */
-static void classify_around(classifier *c, slong wall)
+static void for_each_zero(classifier *c, slong wall,
+                          void (*act)(classifier *c, slong wall, slong neuron))
 {
     const crease_table *signs = &c->cells->signs;
     memcpy(c->key, crease_table_key(signs, wall), (size_t)signs->words * sizeof(uint64_t));
     for (slong w = 0; w < signs->words; w++)
         for (uint64_t zeros = c->key[w] & 0x5555555555555555U; zeros; zeros &= zeros - 1)
-            classify_sides(c, wall, 32 * w + 31 - __builtin_ctzll(zeros) / 2);
+            act(c, wall, 32 * w + 31 - __builtin_ctzll(zeros) / 2);
 }
 
 static void conclude(crease_finding *finding, const crease_evidence *e, const classifier *c)
@@ -77,8 +90,10 @@ void crease_judge_classes(crease_finding *finding, crease_evidence *e)
                     .key = crease_alloc(e->cells.signs.words, sizeof(uint64_t)),
                     .odd_neuron = neurons};
     slong count = e->cells.signs.count, done = 0;
-    for (; done < count && !crease_run_stopped(e->domain.run); done++)
-        classify_around(&c, done);
+    for (; done < count && !crease_run_stopped(e->domain.run); done++) {
+        for_each_zero(&c, FLINT_MIN(done + LOOK_AHEAD, count - 1), prefetch_sides);
+        for_each_zero(&c, done, classify_sides);
+    }
     flint_free(c.key);
     if (done < count) {
         crease_conclude(finding, CREASE_UNDECIDED, "stopped");

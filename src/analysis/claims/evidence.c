@@ -52,6 +52,7 @@ void crease_evidence_clear(crease_evidence *e)
     crease_counts_clear(&e->counts);
     crease_graph_clear(&e->graph);
     crease_cell_list_clear(&e->cells);
+    crease_integers_free(e->next_on_neuron, e->result->dim + 1);
     crease_domain_clear(&e->whole);
 }
 

@@ -46,6 +46,7 @@ typedef struct {
     crease_graph graph;
     crease_diameter diameter;
     crease_cell_list cells;
+    fmpz *next_on_neuron; /* for the peeling step that comes next, or NULL */
 } crease_evidence;
 
 /* Empties result, which the evidence borrows and fills. Fails as crease_verify does on a bad

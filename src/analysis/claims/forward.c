@@ -22,8 +22,9 @@
 
 #include <float.h>
 
-#include <flint/fmpq_vec.h>
+#include <flint/fmpz_vec.h>
 
+#include "base/bits.h"
 #include "base/memory.h"
 #include "exact/lanes/portable.h"
 
@@ -86,7 +87,7 @@ void crease_forward_init(crease_forward *forward, const crease_net *net)
         .signs = crease_alloc(net->neurons, 1),
         .in_range = true,
         .blocks = crease_alloc(net->neurons / LANES + net->layers, sizeof(crease_forward_block)),
-        .slopes = crease_alloc(net->neurons, sizeof(double)),
+        .factors = crease_alloc(2 * net->neurons, sizeof(double)),
         .values = crease_alloc(signals, sizeof(double)),
         .masses = crease_alloc(signals, sizeof(double))};
     for (slong l = 0; l < net->layers; l++)
@@ -97,8 +98,10 @@ void crease_forward_init(crease_forward *forward, const crease_net *net)
             fill_block(forward, block);
             most_terms = FLINT_MAX(most_terms, block->term_count);
         }
-    for (slong i = 0; i < net->neurons; i++)
-        forward->slopes[i] = rounded(forward, net->slope + i);
+    for (slong i = 0; i < net->neurons; i++) {
+        forward->factors[2 * i] = rounded(forward, net->slope + i);
+        forward->factors[2 * i + 1] = 1;
+    }
     forward->gamma = (double)(most_terms + 4) * DBL_EPSILON;
 }
 
@@ -108,18 +111,24 @@ void crease_forward_clear(crease_forward *forward)
         flint_free(forward->blocks[b].terms);
     if (forward->integers) {
         crease_row_maker_clear(&forward->maker);
-        crease_integers_free(forward->integers, 1 + forward->net->dim + forward->net->neurons);
+        crease_integers_free(forward->integers, forward->net->dim + forward->net->neurons);
     }
     flint_free(forward->signs);
     flint_free(forward->blocks);
-    flint_free(forward->slopes);
+    flint_free(forward->factors);
     flint_free(forward->values);
     flint_free(forward->masses);
+}
+
+static double spread_of(double mass, double gamma)
+{
+    return mass * (1 + 2 * gamma) + TINY;
 }
 
 static void sum_block(double *values, double *masses, const crease_forward *forward,
                       const crease_forward_block *block)
 {
+    /* A signal of mass 0 is zero, whatever its value says. */
     lanes value = lanes_load(block->bias.weight), mass = lanes_load(block->bias.size);
     for (const term *t = block->terms; t != block->terms + block->term_count; t++) {
         if (forward->masses[t->signal] == 0)
@@ -131,21 +140,46 @@ static void sum_block(double *values, double *masses, const crease_forward *forw
     lanes_store(masses, mass);
 }
 
-/* Sets a neuron's sign and output from its two sums. */
-static int activate(crease_forward *forward, slong neuron, double value, double mass, bool on_plane)
+/* Sets the signs and outputs of a block's neurons as if each sign were proved, without a branch.
+ * Returns the lanes where it is not. */
+static unsigned activate(crease_forward *forward, const crease_forward_block *block,
+                         const double *sums, const double *masses)
 {
-    double spread = mass * (1 + 2 * forward->gamma) + TINY, slope = forward->slopes[neuron];
-    double gain = value > 0 ? 1 : fabs(slope);
-    int sign = value > 0 ? 1 : -1;
-    if (!(fabs(value) > forward->gamma * spread)) {
-        sign = mass == 0 || on_plane ? 0 : CREASE_SIGN_OPEN;
-        gain = sign == 0 ? 0 : FLINT_MAX(1, fabs(slope));
+    const double gamma = forward->gamma, *factors = forward->factors + 2 * block->first;
+    const slong signal = forward->net->dim + block->first, count = block->count;
+    double *restrict outputs = forward->values + signal;
+    double *restrict output_masses = forward->masses + signal;
+    int8_t *restrict signs = forward->signs + block->first;
+    unsigned doubtful = 0;
+    for (slong lane = 0; lane < count; lane++) {
+        int positive = sums[lane] > 0;
+        double factor = factors[2 * lane + positive], size = fabs(sums[lane]);
+        double spread = spread_of(masses[lane], gamma);
+        outputs[lane] = factor * sums[lane];
+        output_masses[lane] = fabs(factor) * (spread + 2 * size);
+        signs[lane] = (int8_t)(2 * positive - 1);
+        doubtful |= (unsigned)!(size > gamma * spread) << lane;
     }
-    slong signal = forward->net->dim + neuron;
-    forward->values[signal] = value > 0 ? value : slope * value;
-    forward->masses[signal] = gain == 0 ? 0 : gain * (spread + 2 * fabs(value));
-    forward->signs[neuron] = (int8_t)sign;
-    return sign;
+    return doubtful;
+}
+
+/* Corrects that for a neuron whose ball holds zero, and returns whether it is proved to be zero. */
+static bool settle(crease_forward *forward, slong neuron, double sum, double mass, bool on_plane)
+{
+    bool zero = mass == 0 || on_plane;
+    double gain = FLINT_MAX(1, fabs(forward->factors[2 * neuron]));
+    forward->signs[neuron] = zero ? 0 : CREASE_SIGN_OPEN;
+    forward->masses[forward->net->dim + neuron] =
+        zero ? 0 : gain * (spread_of(mass, forward->gamma) + 2 * fabs(sum));
+    return zero;
+}
+
+static bool agrees_with(const crease_construction *known, const int8_t *signs, slong from, slong to)
+{
+    bool agrees = true;
+    for (slong i = from; i < to; i++)
+        agrees &= (signs[i] == known->signs[i]) | (signs[i] == 0);
+    return agrees;
 }
 
 bool crease_forward_rough(crease_forward *forward, const crease_ball *point,
@@ -160,34 +194,35 @@ bool crease_forward_rough(crease_forward *forward, const crease_ball *point,
         forward->masses[j] = 2 * (fabs(point[j].middle) + point[j].radius / forward->gamma) + TINY;
     }
     bool settled = true, agrees = known != NULL;
+    slong compared = 0;
     for (slong b = 0; b < forward->block_count; b++) {
         const crease_forward_block *block = forward->blocks + b;
-        double values[LANES], masses[LANES];
-        sum_block(values, masses, forward, block);
-        for (slong lane = 0, i = block->first; lane < block->count; lane++, i++) {
-            int sign =
-                activate(forward, i, values[lane], masses[lane], agrees && known->on_plane[i]);
-            agrees = agrees && (sign == known->signs[i] || sign == 0);
-            settled &= sign != CREASE_SIGN_OPEN;
+        double sums[LANES], masses[LANES];
+        sum_block(sums, masses, forward, block);
+        for (unsigned left = activate(forward, block, sums, masses); left; left &= left - 1) {
+            slong lane = lowest_bit(left), i = block->first + lane;
+            agrees = agrees && agrees_with(known, forward->signs, compared, i);
+            compared = i;
+            settled &= settle(forward, i, sums[lane], masses[lane], agrees && known->on_plane[i]);
         }
     }
     return settled;
 }
 
-/* The integers are the point's denominator, then every signal, scaled as its row is. */
-void crease_forward_exact(crease_forward *forward, const fmpq *point)
+/* The integers are the signals, each scaled as its row and the point are. */
+void crease_forward_exact(crease_forward *forward, const fmpz *point)
 {
     const crease_net *net = forward->net;
     const crease_row_maker *maker = &forward->maker;
     if (!forward->integers) {
         crease_row_maker_init(&forward->maker, net);
-        forward->integers = crease_integers_new(1 + net->dim + net->neurons);
+        forward->integers = crease_integers_new(net->dim + net->neurons);
     }
-    fmpz *denominator = forward->integers, *signals = denominator + 1;
-    _fmpq_vec_get_fmpz_vec_fmpz(signals, denominator, point, net->dim);
+    fmpz *signals = forward->integers;
+    _fmpz_vec_set(signals, point + 1, net->dim);
     for (slong i = 0; i < net->neurons; i++) {
         fmpz *value = signals + net->dim + i;
-        fmpz_mul(value, maker->bias + i, denominator);
+        fmpz_mul(value, maker->bias + i, point);
         for (slong k = 0; k < net->pre[i].length; k++) {
             slong signal = net->pre[i].signal[k];
             bool on = signal < net->dim || forward->signs[signal - net->dim] > 0;

@@ -20,7 +20,8 @@ typedef struct {
     double gamma;
     slong block_count;
     crease_forward_block *blocks;
-    double *slopes, *values, *masses;
+    double *factors;         /* per neuron: its slope, then 1 */
+    double *values, *masses; /* per signal */
 
     crease_row_maker maker; /* made, with `integers`, for the first exact pass */
     fmpz *integers;
@@ -42,8 +43,8 @@ typedef struct {
 bool crease_forward_rough(crease_forward *forward, const crease_ball *point,
                           const crease_construction *known);
 
-/* Sets every sign, in integers. */
-void crease_forward_exact(crease_forward *forward, const fmpq *point);
+/* Sets every sign, in integers. The point is a positive denominator and then its numerators. */
+void crease_forward_exact(crease_forward *forward, const fmpz *point);
 
 /* The vertices and rays that a cursor lends. */
 typedef struct {

@@ -5,7 +5,6 @@
 
 #include <math.h>
 
-#include <crease/claims.h>
 #include <crease/walk.h>
 
 #include "analysis/claims/forward.h"
@@ -43,8 +42,10 @@ typedef struct {
 
 slong crease_cut_dim(const crease_net *net)
 {
-    bool plain = net->layers > 0 && crease_net_is_plain(net);
-    return FLINT_MIN(net->dim, plain ? net->first[1] : net->neurons);
+    slong readers = 0;
+    for (slong i = 0; i < net->neurons; i++)
+        readers += net->pre[i].length > 0 && net->pre[i].signal[0] < net->dim;
+    return FLINT_MIN(net->dim, readers);
 }
 
 /* The split engine finds faces from the generators, which too many inputs rule out. */

@@ -1,6 +1,8 @@
 /* Removing the neurons one by one, last first: Lemma 3.3 and Theorem 3.6. */
 #include "analysis/claims/evidence.h"
 
+#include <assert.h>
+
 #include <flint/fmpz_vec.h>
 
 #include "base/memory.h"
@@ -14,8 +16,9 @@ static fmpz *copy_cells(const fmpz *cells, slong dim)
     return copy;
 }
 
-/* Adds the next step, given the counts of the network without its neuron. */
-static void add_step(crease_evidence *e, const crease_counts *without)
+/* Adds the next step, given the counts of the network without its neuron, and the cells on that
+ * network's last neuron or NULL. */
+static void add_step(crease_evidence *e, const crease_counts *without, fmpz *on_neuron_below)
 {
     slong index = e->result->step_count++, dim = e->net->dim;
     crease_peeling_step *step = e->result->steps + index;
@@ -31,6 +34,8 @@ static void add_step(crease_evidence *e, const crease_counts *without)
     }
     step->without = copy_cells(without->cell_count ? without->cells : NULL, dim);
     crease_counts_average_degree(step->average_degree_without, without);
+    step->on_neuron = e->next_on_neuron;
+    e->next_on_neuron = on_neuron_below;
 }
 
 /* The networks shrink as the peeling goes on. Their walks are taken to shrink in proportion. */
@@ -40,54 +45,83 @@ static double peeling_steps(const crease_evidence *e, slong steps)
     return (double)steps * mean_share * ((double)e->bill.steps + e->cell_count_steps) / 2;
 }
 
+static bool affords_peeling(const crease_evidence *e, slong steps, crease_finding *finding)
+{
+    slong regions = fmpz_get_si(e->counts.regions);
+    if (steps <= CREASE_BUDGET_PEELING * e->budget / regions)
+        return crease_affords(e, peeling_steps(e, steps), finding);
+    crease_conclude(finding, CREASE_UNDECIDED, "over budget: %ld recounts of up to %ld regions",
+                    steps, regions);
+    return false;
+}
+
+/* If generic, only the cells on each neuron are evaluated, which are under half of all. */
+static bool affords_on_neurons(const crease_evidence *e, crease_finding *finding)
+{
+    slong neurons = e->net->neurons, limit = crease_cell_limit(e);
+    double passes = 0.5;
+    if (!e->counts.generic) {
+        limit = FLINT_MIN(limit, CREASE_BUDGET_ON_NEURON * e->budget / neurons);
+        passes = (double)neurons / 16;
+    }
+    return crease_affords_cells(e, limit, passes * e->bill.cell_steps, finding);
+}
+
+static bool will_count_on_neurons(const crease_evidence *e)
+{
+    crease_finding unused = {0};
+    bool will = e->wanted & CREASE_CLAIM_BIT(CREASE_LEMMA_3_3) &&
+                affords_peeling(e, e->net->neurons, &unused) && affords_on_neurons(e, &unused);
+    flint_free(unused.detail);
+    return will;
+}
+
+/* Sets *on_neuron to new counts of the cells on net's last neuron, or on failure to NULL. A
+ * degenerate cell stays so when neurons are added, so a generic network's prefixes are generic. */
+static crease_status count_on_last(fmpz **on_neuron, crease_counts *counts, const crease_net *net,
+                                   const crease_evidence *e, crease_error *err)
+{
+    *on_neuron = crease_integers_new(net->dim + 1);
+    crease_status status =
+        crease_count_on_last_neuron(*on_neuron, counts, net, e->counts.generic, &e->domain, err);
+    if (status != CREASE_OK) {
+        crease_integers_free(*on_neuron, net->dim + 1);
+        *on_neuron = NULL;
+    }
+    return status;
+}
+
+/* One walk through each smaller network serves both the engine's tally of its cells and, if Lemma
+ * 3.3 will want it, the evaluation of those on its last neuron. */
 bool crease_peel(crease_evidence *e, slong steps, crease_finding *finding)
 {
     if (!crease_need(e, CREASE_PART_COUNTS, finding))
         return false;
-    slong regions = fmpz_get_si(e->counts.regions);
-    if (steps > CREASE_BUDGET_PEELING * e->budget / regions) {
-        crease_conclude(finding, CREASE_UNDECIDED, "over budget: %ld recounts of up to %ld regions",
-                        steps, regions);
-        return false;
-    }
     crease_count_options options = e->domain;
     options.cells = options.cells && crease_need(e, CREASE_PART_CELL_COUNTS, NULL);
-    if (!crease_affords(e, peeling_steps(e, steps), finding))
+    if (!affords_peeling(e, steps, finding))
         return false;
     if (!e->result->steps)
         e->result->steps = crease_alloc(e->net->neurons, sizeof(crease_peeling_step));
+    bool evaluate = options.cells && will_count_on_neurons(e);
     crease_net smaller;
     crease_counts counts;
     crease_net_init(&smaller, 0);
     crease_counts_init(&counts);
     while (e->result->step_count < steps) {
         crease_error err;
+        fmpz *on_neuron = NULL;
         crease_net_prefix(&smaller, e->net, e->net->neurons - 1 - e->result->step_count);
-        if (!crease_went_well(finding, crease_count(&counts, &smaller, &options, &err), &err))
+        crease_status status = evaluate && smaller.neurons > 0
+                                   ? count_on_last(&on_neuron, &counts, &smaller, e, &err)
+                                   : crease_count(&counts, &smaller, &options, &err);
+        if (!crease_went_well(finding, status, &err))
             break;
-        add_step(e, &counts);
+        add_step(e, &counts, on_neuron);
     }
     crease_net_clear(&smaller);
     crease_counts_clear(&counts);
     return e->result->step_count >= steps;
-}
-
-static bool count_on_neuron(crease_finding *finding, crease_evidence *e, crease_peeling_step *step)
-{
-    crease_net ending_here;
-    crease_error err;
-    crease_net_init(&ending_here, 0);
-    crease_net_prefix(&ending_here, e->net, step->neuron + 1);
-    fmpz *on_neuron = crease_integers_new(e->net->dim + 1);
-    /* A degenerate cell stays so when neurons are added, so a generic network's prefixes are. */
-    crease_status status =
-        crease_count_on_last_neuron(on_neuron, &ending_here, e->counts.generic, &e->domain, &err);
-    if (status == CREASE_OK)
-        step->on_neuron = on_neuron;
-    else
-        crease_integers_free(on_neuron, e->net->dim + 1);
-    crease_net_clear(&ending_here);
-    return crease_went_well(finding, status, &err);
 }
 
 static void check_recurrence(crease_finding *finding, crease_peeling_step *step, slong dim)
@@ -120,20 +154,14 @@ void crease_judge_recurrence(crease_finding *finding, crease_evidence *e)
         crease_conclude(finding, CREASE_NOT_APPLICABLE, "there is no neuron to remove");
         return;
     }
-    if (!crease_need(e, CREASE_PART_CELL_COUNTS, finding) || !crease_peel(e, neurons, finding))
+    assert(e->wanted & CREASE_CLAIM_BIT(CREASE_LEMMA_3_3));
+    if (!crease_need(e, CREASE_PART_CELL_COUNTS, finding) || !crease_peel(e, neurons, finding) ||
+        !affords_on_neurons(e, finding))
         return;
-    /* If generic, only the cells on each neuron are evaluated, which are under half of all. */
-    slong limit = crease_cell_limit(e);
-    double passes = 0.5;
-    if (!e->counts.generic) {
-        limit = FLINT_MIN(limit, CREASE_BUDGET_ON_NEURON * e->budget / neurons);
-        passes = (double)neurons / 16;
-    }
-    if (!crease_affords_cells(e, limit, passes * e->bill.cell_steps, finding))
+    crease_error err;
+    if (!crease_went_well(finding,
+                          count_on_last(&e->result->steps->on_neuron, NULL, e->net, e, &err), &err))
         return;
-    for (slong i = 0; i < neurons; i++)
-        if (!count_on_neuron(finding, e, e->result->steps + i))
-            return;
     crease_conclude(finding, CREASE_HOLDS, "at every peeling step");
     for (slong i = 0; i < neurons; i++)
         check_recurrence(finding, e->result->steps + i, e->net->dim);
