@@ -172,7 +172,7 @@ static crease_choice pay_for_large_node(void *context, crease_cursor *cursor)
 static crease_bill make_bill(const meter *m, const crease_counts *counts)
 {
     double thin = fmin(1, (double)m->thin_regions / (double)m->regions);
-    double in_doubles = 400 + 10 * (double)m->net->neurons + m->weights / 2;
+    double in_doubles = 400 + (double)(30 * m->net->dim + 10 * m->net->neurons) + m->weights / 2;
     double in_integers = 4000 + m->weights * (15 + m->limbs * (m->cut_dim + 1));
     double program = 500 * (double)(m->net->dim + m->net->neurons);
     bool by_programs = m->simplex || crease_engine_for_faces(m->net) == CREASE_ENGINE_SIMPLEX;
