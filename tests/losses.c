@@ -3,8 +3,8 @@
 
 #include <signal.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+#include "engine/split/job.h"
 
 #define TRIANGLE "data/examples/triangle.json"
 #define ENDLESS "data/real/housing-8-128.safetensors"
@@ -23,32 +23,33 @@ static void assert_no_part_file(void)
     "printf '(declare-const X_%%d Real)(assert (<= X_%%d 1))(assert (>= X_%%d 0))' 0 0 0 1 1 1 "   \
     "> b.vnnlib && cp -a . ../before && "
 
-static const char *const overwriters[] = {"count n.json -o n.json",
-                                          "count n.json -o ../in/./n.json",
-                                          "count n.json -o soft.json",
-                                          "count soft.json -o n.json",
-                                          "count n.json -o hard.json",
-                                          "count n.json -o /dev/stdout >> n.json",
-                                          "count n.csv n.json -o n.json",
-                                          "count n.json --checkpoint state -o state",
-                                          "count n.json --checkpoint new -o ./new",
-                                          "count n.json --box b.vnnlib -o b.vnnlib",
-                                          "count n.json --slice p.csv -o p.csv",
-                                          "count n.json --around p.csv:1 --radius 1 -o p.csv",
-                                          "info dynamo_external.onnx -o dynamo_external.onnx.data",
-                                          "eval n.json --at p.csv:2 -o p.csv",
-                                          "convert n.json --with-output -o n.json",
-                                          "certify n.json -o n.json",
-                                          "regions n.csv -o n.csv",
-                                          "regions n.json --points p.csv -o p.csv",
-                                          "locate n.json p.csv -o p.csv",
-                                          "graph n.csv -o n.csv",
-                                          "distance n.json --from 1,1 --to 2,3 -o n.json",
-                                          "verify n.json -o n.json",
-                                          "search --claim theorem-3.5 --start n.json -o n.json",
-                                          "table n.json n.csv -o n.csv",
-                                          "plot regions n.svg -o n.svg",
-                                          "plot regions n.json --points p.csv --csv p.csv"};
+static const char *const overwriters[] = {
+    "count n.json -o n.json",
+    "count n.json -o ../in/./n.json",
+    "count n.json -o soft.json",
+    "count soft.json -o n.json",
+    "count n.json -o hard.json",
+    "count n.json -o /dev/stdout >> n.json",
+    "count n.csv n.json -o n.json",
+    "count n.json --checkpoint state -o state",
+    "count n.json --checkpoint new -o ./new",
+    "count n.json --box b.vnnlib -o b.vnnlib",
+    "count n.json --slice p.csv -o p.csv",
+    "count n.json --around p.csv:1 --radius 1 -o p.csv",
+    "info dynamo_external.onnx -o dynamo_external.onnx.data",
+    "eval n.json --at p.csv:2 -o p.csv",
+    "convert n.json --with-output -o n.json",
+    "certify n.json -o n.json",
+    "regions n.csv -o n.csv",
+    "regions n.json --points p.csv -o p.csv",
+    "locate n.json p.csv -o p.csv",
+    "graph n.csv -o n.csv",
+    "distance n.json --from 1,1 --to 2,3 -o n.json",
+    "verify n.json -o n.json",
+    "search --maximise average-degree --start n.json -o n.json",
+    "table n.json n.csv -o n.csv",
+    "plot regions n.svg -o n.svg",
+    "plot regions n.json --points p.csv --csv p.csv"};
 
 START_TEST(no_output_replaces_an_input)
 {
@@ -87,42 +88,28 @@ START_TEST(a_full_disk_leaves_the_old_file)
 }
 END_TEST
 
-typedef struct {
-    int saves;
-    ino_t last;
-    bool remove;
-} checkpoint_watch;
-
-static void watch_checkpoint(void *context, const char *unit, uint64_t done, double share)
+/* The first checkpoint, of a count that has not started, is the shortest. */
+START_TEST(a_count_outlives_its_last_checkpoint)
 {
-    (void)unit, (void)done, (void)share;
-    checkpoint_watch *watch = context;
-    struct stat about;
-    if (stat("folder/state", &about) != 0)
-        return;
-    watch->saves += about.st_ino != watch->last;
-    watch->last = about.st_ino;
-    if (watch->remove)
-        ck_assert(unlink("folder/state") == 0 && rmdir("folder") == 0);
+    const test_result *result = test_run(
+        "count='crease count data/grid/d3_w8_l2_t0.safetensors --json --checkpoint state'\n"
+        "$count --time-limit 0 > /dev/null; size=$(wc -c < state); rm state\n"
+        "(prlimit --fsize=$size $count; echo status $?) 2>&1 | cat");
+    ck_assert_msg(strstr(result->out, "last checkpoint was not saved") &&
+                      strstr(result->out, "\"complete\": true") && strstr(result->out, "status 0"),
+                  "%s%s", result->out, result->err);
+    assert_no_part_file();
 }
+END_TEST
 
-/* With the folder removed, the last checkpoint fails. Without, 0 seconds means few checkpoints. */
-START_TEST(a_count_saves_twice_and_outlives_the_second_time)
+START_TEST(zeroed_options_save_once_a_minute)
 {
     crease_net net;
-    crease_counts counts;
-    test_net_read(&net, "data/grid/d4_w16_l2_t0.safetensors");
-    crease_counts_init(&counts);
-    ck_assert_int_eq(mkdir("folder", 0777), 0);
-    checkpoint_watch watch = {.remove = _i};
-    crease_run run = {.progress = watch_checkpoint, .context = &watch};
-    crease_count_options options = {.run = &run, .checkpoint = "folder/state"};
-    crease_error err = {""};
-    ck_assert_int_eq(crease_count(&counts, &net, &options, &err), CREASE_OK);
-    ck_assert(counts.complete && fmpz_equal_si(counts.regions, 35543));
-    ck_assert_int_eq(watch.saves, 1);
-    ck_assert_int_eq(strstr(err.message, "folder/state: cannot write") != NULL, _i);
-    crease_counts_clear(&counts);
+    split_job job;
+    test_net_read(&net, TRIANGLE);
+    ASSERT_OK(crease_job_open(&job, &net, &(crease_count_options){.checkpoint = "state"}, &err));
+    ck_assert_double_eq(job.interval, 60);
+    crease_job_close(&job);
     crease_net_clear(&net);
 }
 END_TEST
@@ -209,7 +196,8 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, a_file_that_the_shell_opened_is_appended_to, 0,
                         TEST_COUNT(appenders));
     tcase_add_test(tests, a_full_disk_leaves_the_old_file);
-    tcase_add_loop_test(tests, a_count_saves_twice_and_outlives_the_second_time, 0, 2);
+    tcase_add_test(tests, a_count_outlives_its_last_checkpoint);
+    tcase_add_test(tests, zeroed_options_save_once_a_minute);
     tcase_add_test(tests, a_checkpoint_says_when_it_costs_the_faster_engine);
     tcase_add_loop_test(tests, a_signal_ends_the_command_and_leaves_no_part_file, 0,
                         2 * TEST_COUNT(long_jobs));

@@ -1,6 +1,4 @@
 /* What the shared library and the public headers show to other programs. */
-#include <config.h>
-
 #include "support/support.h"
 
 #include <string.h>
