@@ -116,12 +116,12 @@ END_TEST
 
 START_TEST(a_checkpoint_says_when_it_costs_the_faster_engine)
 {
-    const char *command =
-        "crease random --inputs 10 --hidden 2 -o n.json > /dev/null; rm -f state; "
-        "crease count n.json --box 0:1 --checkpoint state";
-    const test_result *result = test_run("%s", command);
-    ck_assert(result->status == 0 && strstr(result->err, "slower"));
+    const char *command = "crease count n.json --box 0:1 --checkpoint state";
+    const test_result *result = test_run(
+        "crease random --inputs 10 --hidden 2 -o n.json && %s && ! test -e state", command);
+    ck_assert(result->status == 0 && strstr(result->err, "no checkpoint is kept"));
     ck_assert_str_eq(test_run("%s --engine split", command)->err, "");
+    ck_assert(strstr(test_run("%s", command)->err, "resuming with the split engine"));
 }
 END_TEST
 

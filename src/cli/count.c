@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <limits.h>
+#include <unistd.h>
 
 static int read_options(crease_count_options *options, const cli_args *args)
 {
@@ -21,15 +22,23 @@ static int read_options(crease_count_options *options, const cli_args *args)
     return CLI_DONE;
 }
 
-static void warn_of_slow_engine(const crease_net *net, crease_count_options options)
+/* Only the split engine has checkpoints. Where it is hundreds of times slower than the other,
+ * starting again costs less than keeping one. */
+static void weigh_checkpoint(crease_count_options *options, const crease_net *net)
 {
-    if (!options.checkpoint || options.engine != CREASE_ENGINE_AUTO)
+    crease_count_options without = *options;
+    without.checkpoint = NULL;
+    if (!options->checkpoint || options->engine != CREASE_ENGINE_AUTO ||
+        crease_count_engine(net, &without) != CREASE_ENGINE_SIMPLEX)
         return;
-    options.checkpoint = NULL;
-    if (crease_count_engine(net, &options) == CREASE_ENGINE_SIMPLEX)
-        cli_message(
-            "--checkpoint needs the split engine, which can be hundreds of times slower "
-            "here than the simplex engine; leave it out to use that, or give --engine split");
+    if (access(options->checkpoint, F_OK) == 0) {
+        cli_message("resuming with the split engine; without --checkpoint the simplex engine would "
+                    "start again, and may be far faster");
+    } else {
+        cli_message("no checkpoint is kept, since the simplex engine suits this job and has none; "
+                    "--engine split keeps one, but may be far slower");
+        *options = without;
+    }
 }
 
 int cli_count_model(crease_counts *counts, const cli_count_job *job, const cli_model *model,
@@ -38,7 +47,7 @@ int cli_count_model(crease_counts *counts, const cli_count_job *job, const cli_m
     crease_count_options options = job->options;
     options.box = model->box;
     if (!model->by_class)
-        warn_of_slow_engine(&model->net, options);
+        weigh_checkpoint(&options, &model->net);
     crease_error err = {""};
     cli_counter counter = model->by_class ? crease_count_classes : job->counter;
     crease_status status = counter(counts, &model->net, &options, &err);

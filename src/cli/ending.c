@@ -6,15 +6,19 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/time.h>
+#include <time.h>
 #include <unistd.h>
 
 /* Work that has not answered a request to stop by the first is ended with nothing to show. Work
  * that has answered may take until the second to write what it found. */
 static const double seconds_to_answer = 0.8, seconds_to_write = 60;
 
+/* On a crowded machine the work gets more turns, until it has had this much of a processor. */
+static const double least_work_seconds = 0.4, turn_seconds = 0.1;
+
 static atomic_int stop_requested;
 static atomic_bool can_stop, answered, writing;
-static _Atomic double requested_at;
+static _Atomic double requested_at, worked_at_request, worked_at_turn;
 
 void cli_end_now(int status, const char *message)
 {
@@ -37,11 +41,27 @@ static void give_up(void)
     cli_end_now(CLI_STOPPED, "crease: stopped before the result was ready\n");
 }
 
+static double seconds_worked(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+}
+
+/* Whether the work is moving, unlike one that waits for a pipe, but has had too little time. */
+static bool is_crowded_out(void)
+{
+    double worked = seconds_worked();
+    bool moving = worked > atomic_exchange(&worked_at_turn, worked) + turn_seconds / 100;
+    return moving && worked < worked_at_request + least_work_seconds;
+}
+
 static void request_stop(void)
 {
     if (!can_stop)
         give_up();
     requested_at = crease_seconds();
+    worked_at_request = worked_at_turn = seconds_worked();
     stop_requested = 1;
     ring_in(seconds_to_answer);
 }
@@ -55,6 +75,8 @@ static void on_stop_signal(int number)
         request_stop();
     } else if (number == SIGALRM && answered && !atomic_exchange(&writing, true)) {
         ring_in(seconds_to_write);
+    } else if (number == SIGALRM && !writing && is_crowded_out()) {
+        ring_in(turn_seconds);
     } else if (number == SIGALRM || crease_seconds() > requested_at + seconds_to_answer) {
         give_up();
     }
