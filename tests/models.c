@@ -109,7 +109,7 @@ static const char *const equivalents[][2] = {
     {"count " THREE " --around p.csv:4 --radius 1/2", "count " THREE " --box -1.5:-0.5,1.5:2.5"},
     {"count " THREE " --around 0,0 --radius 1 --box 0:3", "count " THREE " --box 0:1"},
     {"count " THREE " --of Y_0-Y_1 --with-output",
-     "count " THREE " --of 'Y_1 - Y_0' --with-classes"}};
+     "count " THREE " --of 'Y_1 - Y_0' --with-classes | grep -v ^classes"}};
 
 START_TEST(two_spellings_give_one_answer)
 {

@@ -32,6 +32,12 @@ static slong inputs_left(const cli_model *model)
     return left > 0 && left < model->net.dim ? left : 0;
 }
 
+/* A single output is a logit. */
+static slong class_count(const cli_model *model)
+{
+    return FLINT_MAX(model->net.outputs, 2);
+}
+
 json_t *cli_model_counts_json(const cli_args *args, const crease_counts *counts,
                               const cli_model *model)
 {
@@ -41,6 +47,8 @@ json_t *cli_model_counts_json(const cli_args *args, const crease_counts *counts,
     crease_counts_average_degree(average, counts);
     json_object_set_new(report, "average_degree", cli_json_number(args, average));
     fmpq_clear(average);
+    if (model->with_classes)
+        json_object_set_new(report, "classes", json_integer(class_count(model)));
     if (inputs_left(model))
         json_object_set_new(report, "free_inputs", json_integer(inputs_left(model)));
     return report;
@@ -70,6 +78,8 @@ void cli_print_counts(const cli_args *args, const crease_counts *counts, const c
     cli_print_shape(args, net);
     if (inputs_left(model))
         cli_print_line(args, "free inputs", "%ld", inputs_left(model));
+    if (model->with_classes)
+        cli_print_line(args, "classes", "%ld, whose boundaries cut too", class_count(model));
     if (!counts->complete)
         cli_print_line(args, "incomplete", "stopped early; this covers only the regions reached");
     cli_print_integer(args, "regions", counts->regions);
