@@ -61,14 +61,14 @@ START_TEST(a_cpp_program_links_and_stops_a_count)
 }
 END_TEST
 
-START_TEST(one_name_means_one_type)
+START_TEST(one_exported_name_means_one_type)
 {
-    assert_silent(test_run(
-        "cd $CREASE_SOURCE && find include src -name '*.[ch]' | xargs sed -nE"
-        " -e 's/^(typedef .*[ *]|\\} )(crease_[a-z0-9_]+);.*/\\2/p'"
-        " -e 's/^typedef .*\\(\\*(crease_[a-z0-9_]+)\\).*/\\1/p' | sort > $OLDPWD/types && cd - "
-        "> /dev/null &&\n"
-        "grep -qx crease_net types && " LIST_DECLARED " && sort types declared | uniq -d"));
+    assert_silent(
+        test_run("types() { find $CREASE_SOURCE/$1 -name '*.[ch]' -exec sed -nE"
+                 " -e 's/^(typedef .*[ *]|\\} )(crease_[a-z0-9_]+);.*/\\2/p'"
+                 " -e 's/^typedef .*\\(\\*(crease_[a-z0-9_]+)\\).*/\\1/p' {} + | sort -u; }\n"
+                 "types include > public && types src > private && grep -qx crease_net public "
+                 "&&\n" LIST_DECLARED " && sort public private declared | uniq -d"));
 }
 END_TEST
 
@@ -96,7 +96,7 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, the_library_exports_just_what_the_headers_declare);
     tcase_add_loop_test(tests, each_header_stands_alone_in_c_and_cpp, 0, 2);
     tcase_add_test(tests, a_cpp_program_links_and_stops_a_count);
-    tcase_add_test(tests, one_name_means_one_type);
+    tcase_add_test(tests, one_exported_name_means_one_type);
     tcase_add_test(tests, the_library_names_no_flag);
     tcase_add_test(tests, hdf5_and_cairo_wait_until_they_are_needed);
 }

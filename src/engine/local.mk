@@ -1,5 +1,5 @@
 # Counting: the choice of engine, and the split engine.
-pkginclude_HEADERS += include/crease/engine.h include/crease/walk.h
+pkginclude_HEADERS += include/crease/engine.h
 src_libcrease_la_SOURCES += src/engine/counts.c src/engine/counts.h src/engine/walk.c \
 	src/engine/split/cone.c src/engine/split/cone.h src/engine/split/estimate.c \
 	src/engine/split/exact.c src/engine/split/faces.c src/engine/split/frontier.c \

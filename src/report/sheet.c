@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/csv.h"
 #include "base/memory.h"
+#include <crease/csv.h>
 
 json_t *crease_sheet_cell(char *text)
 {

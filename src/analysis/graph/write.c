@@ -4,10 +4,10 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/csv.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/packed.h"
+#include <crease/csv.h>
 
 static const char *const heads[] = {
     [CREASE_GRAPH_GRAPHML] =

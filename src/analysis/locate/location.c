@@ -1,10 +1,10 @@
 /* What a location says of each point. */
 #include "analysis/locate/location.h"
 
-#include "base/csv.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/packed.h"
+#include <crease/csv.h>
 
 const char *crease_place_name(crease_place place)
 {
