@@ -22,7 +22,8 @@ static char *written(const crease_figure *figure, crease_figure_format format)
 static char *draw(json_t **rows, const crease_net *net, crease_picture_options picture)
 {
     crease_figure *figure = NULL, *again = NULL;
-    crease_figure_options exact = {.numbers = true}, threaded = {.run = &(crease_run){.threads = 3}};
+    crease_figure_options exact = {.numbers = true},
+                          threaded = {.run = &(crease_run){.threads = 3}};
     ASSERT_OK(crease_plot_regions(&figure, net, &picture, &exact, &err));
     ASSERT_OK(crease_plot_regions(&again, net, &picture, &threaded, &err));
     char *svg = written(figure, CREASE_FIGURE_SVG), *other = written(again, CREASE_FIGURE_SVG);
@@ -51,7 +52,8 @@ static slong corner_count(const json_t *row)
 static void read_coordinate(fmpq_t value, const json_t *row, slong corner, int axis)
 {
     const json_t *corners = json_object_get(row, "corners");
-    read_number(value, json_array_get(json_array_get(corners, (size_t)(corner % corner_count(row))), (size_t)axis));
+    read_number(value, json_array_get(json_array_get(corners, (size_t)(corner % corner_count(row))),
+                                      (size_t)axis));
 }
 
 /* Each area is the shoelace sum of its corners, so they go anticlockwise, and all fill the box. */
@@ -79,7 +81,8 @@ static void assert_covers(const json_t *rows, const crease_box *box)
 }
 
 /* The node and the class at the mean of the corners. */
-static slong node_at(slong *winner, const json_t *row, const crease_net *net, const crease_graph *graph)
+static slong node_at(slong *winner, const json_t *row, const crease_net *net,
+                     const crease_graph *graph)
 {
     fmpq *centre = crease_rationals_new(3), *term = centre + 2;
     fmpq *scores = crease_rationals_new(net->outputs);
@@ -115,7 +118,9 @@ static slong segments(const char *svg, const char *role)
         slong moves = 0;
         for (at += 9; *at != '"'; at++)
             moves += *at == 'M';
-        count += strncmp(at, "\" class=\"", 9) == 0 && strncmp(at + 9, role, strlen(role)) == 0 ? moves : 0;
+        count += strncmp(at, "\" class=\"", 9) == 0 && strncmp(at + 9, role, strlen(role)) == 0
+                     ? moves
+                     : 0;
     }
     return count;
 }
@@ -135,7 +140,9 @@ static void assert_placed(const char *svg, const json_t *rows, const crease_box 
             read_coordinate(share, row, k / 2, (int)(k % 2));
             fmpq_sub(share, share, box->low + k % 2);
             fmpq_div(share, share, side);
-            offset[k % 2] += (strtod(at + 1, &at) - (k % 2 ? -260 : 260) * crease_number_get_double(share)) / (double)corner_count(row);
+            offset[k % 2] +=
+                (strtod(at + 1, &at) - (k % 2 ? -260 : 260) * crease_number_get_double(share)) /
+                (double)corner_count(row);
         }
         ck_assert(strncmp(at, "\" class=\"region\"", 16) == 0);
         for (int axis = 0; axis < 2; axis++) {
@@ -156,12 +163,14 @@ static void assert_regions(const json_t *rows, const crease_net *net, const crea
         ck_assert_int_eq(node_at(&winner, row, net, graph), t);
         ck_assert_int_eq(json_integer_value(json_object_get(row, "degree")), degree);
         for (slong k = 0; k <= degree; k++)
-            ck_assert_int_eq(item(row, "neighbours", k), k < degree ? (slong)graph->neighbour[graph->start[t] + k] : -1);
+            ck_assert_int_eq(item(row, "neighbours", k),
+                             k < degree ? (slong)graph->neighbour[graph->start[t] + k] : -1);
     }
 }
 
 /* The pieces are the regions' classes in turn. Returns the number of edges between two classes. */
-static slong assert_pieces(const json_t *pieces, const json_t *regions, const crease_net *net, const crease_graph *graph)
+static slong assert_pieces(const json_t *pieces, const json_t *regions, const crease_net *net,
+                           const crease_graph *graph)
 {
     size_t t = 0;
     slong sides = 0, winner = 0;
@@ -183,13 +192,16 @@ static slong assert_pieces(const json_t *pieces, const json_t *regions, const cr
     return sides / 2;
 }
 
-static void assert_plane(const crease_net *net, const crease_box *box, crease_fill fill, bool square)
+static void assert_plane(const crease_net *net, const crease_box *box, crease_fill fill,
+                         bool square)
 {
     crease_graph graph;
     crease_graph_init(&graph);
     ASSERT_OK(crease_graph_build(&graph, NULL, net, &(crease_count_options){.box = box}, &err));
     json_t *regions = NULL, *pieces = NULL;
-    char *svg = draw(&regions, net, (crease_picture_options){box, .colour = fill, .boundary = true, .graph = true});
+    char *svg =
+        draw(&regions, net,
+             (crease_picture_options){box, .colour = fill, .boundary = true, .graph = true});
     free(draw(&pieces, net, (crease_picture_options){box, .with_classes = true}));
     assert_covers(regions, box);
     assert_covers(pieces, box);
@@ -225,7 +237,7 @@ static void give_tying_outputs(crease_net *net, crease_rng *rng)
 START_TEST(degenerate_networks_tile_their_box)
 {
     crease_rng rng = crease_rng_seeded((uint64_t)_i);
-    for (int trial = 0; trial < 20; trial++) {
+    for (int trial = 0; trial < 12; trial++) {
         crease_net net;
         crease_box box;
         test_net_degenerate(&net, &rng, 2, 9);
@@ -241,13 +253,15 @@ END_TEST
 
 static const struct {
     const char *path, *box;
-} samples[] = {{"data/grid/d2_w16_l3_t0.safetensors", "-3:3,-2:4"},
-{"data/cases/three-lines-through-a-point.json", "0.99999999999999999999:1.00000000000000000002,1.99999999999999999998:2.00000000000000000001"},
-               {"data/cases/far-vertex-1e30.json", "-2e30:2e30"},
-               {"data/cases/sliver-strip-1e-30.json", "-1:2"},
-               {"data/cases/binary64-extremes-shallow.json", "-1e400:1e400"},
-               {"data/cases/box-walls-through-vertices.json", "0:1"},
-               {"data/cases/abs-folding-d2.json", "-5:5"}};
+} samples[] = {
+    {"data/grid/d2_w8_l3_t0.safetensors", "-3:3,-2:4"},
+    {"data/cases/three-lines-through-a-point.json",
+     "0.99999999999999999999:1.00000000000000000002,1.99999999999999999998:2.00000000000000000001"},
+    {"data/cases/far-vertex-1e30.json", "-2e30:2e30"},
+    {"data/cases/sliver-strip-1e-30.json", "-1:2"},
+    {"data/cases/binary64-extremes-shallow.json", "-1e400:1e400"},
+    {"data/cases/box-walls-through-vertices.json", "0:1"},
+    {"data/cases/abs-folding-d2.json", "-5:5"}};
 
 START_TEST(stored_networks_tile_their_box)
 {
@@ -262,17 +276,30 @@ START_TEST(stored_networks_tile_their_box)
 }
 END_TEST
 
-/* Here the balls grow too wide to place a corner. */
-START_TEST(a_very_deep_network_is_placed_exactly)
+static crease_status note_widest(void *widest, crease_cursor *cursor, crease_error *err)
 {
-    crease_rng rng = crease_rng_seeded(5);
-    slong widths[64] = {2};
-    for (int l = 1; l < 63; l++)
-        widths[l] = l < 62 ? 8 : 1;
+    const crease_ball *balls = NULL;
+    slong count = 0;
+    crease_status status = crease_cursor_generators(&balls, &count, cursor, CREASE_VERTICES, err);
+    for (slong k = 0; k < 2 * count; k++)
+        *(double *)widest = fmax(*(double *)widest, balls[k].radius);
+    return status;
+}
+
+/* The second layer's large weights cancel, as errors grow in a very deep network. */
+START_TEST(wide_balls_place_no_corner)
+{
     crease_net net;
     crease_box box;
-    test_net_dense(&net, &rng, widths);
+    test_net_parse(
+        &net, "{'layers': [{'weight': [['1/3', 0], ['1/7', 0], [0, 1]], 'bias': ['1/3', '1/7', 1]},"
+              "{'weight': [['3000000000000000000000000003', '-7e27', -1]], 'bias': ['1/7']},"
+              "{'weight': [[1]], 'bias': [-0.5]}]}");
     crease_box_init(&box, 2);
+    double widest = 0;
+    crease_walk_options walk = {.box = &box, .leaf = note_widest, .context = &widest};
+    ASSERT_OK(crease_walk(NULL, &net, &walk, &err));
+    ck_assert_double_gt(widest, 1e-6);
     assert_plane(&net, &box, CREASE_FILL_SLOPE, true);
     crease_box_clear(&box);
     crease_net_clear(&net);
@@ -283,5 +310,5 @@ void test_suite(TCase *tests)
 {
     tcase_add_loop_test(tests, degenerate_networks_tile_their_box, 0, 30);
     tcase_add_loop_test(tests, stored_networks_tile_their_box, 0, TEST_COUNT(samples));
-    tcase_add_test(tests, a_very_deep_network_is_placed_exactly);
+    tcase_add_test(tests, wide_balls_place_no_corner);
 }

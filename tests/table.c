@@ -188,10 +188,23 @@ START_TEST(what_other_code_computed_is_not_used)
 }
 END_TEST
 
+/* Three classes meet inside one of the two regions, and two share the other. */
+START_TEST(classes_can_cut_a_table)
+{
+    test_write_file("c.json",
+                    "{\"layers\": [{\"weight\": [[1, 0], [0, 1], [1, 0]], \"bias\": [9, 9, -1]},"
+                    "{\"weight\": [[1, 0, 0], [0, 1, 0], [0, 0, 0]], \"bias\": [-9, -9, 0]}]}");
+    assert_prints(REGIONS "c.json --box -2:2", 0, " 2 |\n");
+    assert_prints(REGIONS "c.json --box -2:2 --with-classes", 0, " 5 |\n");
+    test_run_refused("no diameter", TABLE "c.json --with-classes");
+}
+END_TEST
+
 START_TEST(fixed_inputs_are_tabulated_and_certified)
 {
     json_t *report = test_run_json(0, TABLE LINES " --box -1e9:1e9,1000:1000 --certify c --json");
-    test_assert_fields(row_at(report, 0), "{'input_dim': 1, 'certified': ['regions', 'average_degree']}");
+    test_assert_fields(row_at(report, 0),
+                       "{'input_dim': 1, 'certified': ['regions', 'average_degree']}");
     ck_assert_double_eq(number_at(row_at(report, 0), "regions", "mean"), 7);
     ck_assert_double_eq(number_at(row_at(report, 0), "diameter", "mean"), 6);
     json_decref(report);
@@ -321,6 +334,7 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, a_bad_file_does_not_lose_the_rest);
     tcase_add_test(tests, results_are_remembered_by_all_that_they_depend_on);
     tcase_add_test(tests, what_other_code_computed_is_not_used);
+    tcase_add_test(tests, classes_can_cut_a_table);
     tcase_add_test(tests, fixed_inputs_are_tabulated_and_certified);
     tcase_add_test(tests, a_second_run_repeats_nothing);
     tcase_add_loop_test(tests, damage_to_the_cache_is_mended, 0, 4);

@@ -92,12 +92,14 @@ crease_status crease_tile_outline(crease_tile *tile, crease_cursor *cursor,
         slong v = last.to;
         last = links[v][links[v][0].plane == last.plane];
         crease_corner *corner = tile->corners + k;
-        *corner = (crease_corner){.vertex = v,
-                                  .plane = last.plane,
-                                  .neuron = last.plane < region->degree
-                                                ? region->facet_zeros[region->facet_start[last.plane]]
-                                                : CREASE_WALL,
-                                  .across = CREASE_WALL};
+        *corner =
+            (crease_corner){.vertex = v,
+                            .plane = last.plane,
+                            .neuron = last.plane < region->degree
+                                          ? region->facet_zeros[region->facet_start[last.plane]]
+                                          : CREASE_WALL,
+                            .across = CREASE_WALL};
+        corner->owned = corner->neuron != CREASE_WALL && region->signs[corner->neuron] < 0;
         if (!place_ball(&corner->at.x, balls[2 * v], frame, 0) ||
             !place_ball(&corner->at.y, balls[2 * v + 1], frame, 1))
             status = place_exactly(corner, cursor, frame->box, err);

@@ -72,8 +72,11 @@ static void join_edge(collector *self, edge side, const uint64_t *key)
 /* Takes over the tile, and returns its number. */
 static slong keep(collector *self, const crease_tile *tile, const crease_region *region)
 {
-    uint64_t *keys = crease_alloc((region->degree + 1) * self->keys.words, sizeof(uint64_t));
-    make_keys(keys, self, region);
+    bool join = self->options->across;
+    uint64_t *keys =
+        join ? crease_alloc((region->degree + 1) * self->keys.words, sizeof *keys) : NULL;
+    if (join)
+        make_keys(keys, self, region);
     pthread_mutex_lock(&self->lock);
     crease_tiling *found = &self->found;
     slong number = found->count++;
@@ -83,7 +86,7 @@ static slong keep(collector *self, const crease_tile *tile, const crease_region 
     crease_pack(record, region->signs, self->neurons);
     record[self->order.words] = (uint64_t)tile->winner;
     record[self->order.words + 1] = (uint64_t)number;
-    for (slong c = 0; c < tile->count; c++)
+    for (slong c = 0; join && c < tile->count; c++)
         if (tile->corners[c].neuron != CREASE_WALL)
             join_edge(self, (edge){number, c}, keys + tile->corners[c].plane * self->keys.words);
     pthread_mutex_unlock(&self->lock);

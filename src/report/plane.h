@@ -15,7 +15,8 @@ typedef struct {
     slong vertex; /* the cursor's number */
     slong plane;  /* the same, of the edge */
     slong neuron; /* the first that changes sign across the edge, or CREASE_WALL */
-    slong across; /* the tile on its other side, or CREASE_WALL */
+    slong across; /* if asked for: the tile on its other side, or CREASE_WALL */
+    bool owned;   /* that neuron is negative here, so this is one side of each inner edge */
 } crease_corner;
 
 typedef struct {
@@ -36,7 +37,7 @@ typedef struct {
 typedef struct {
     const crease_domain *domain; /* a box of two free inputs */
     bool by_class;               /* the tiles are the pieces into which classes cut the regions */
-    bool slopes, numbers;
+    bool slopes, numbers, across;
     slong limit; /* on the tiles, or 0 */
     const crease_run *run;
 } crease_tiling_options;
@@ -64,7 +65,8 @@ crease_frame crease_frame_of(const crease_box *box);
 crease_status crease_tile_outline(crease_tile *tile, crease_cursor *cursor,
                                   const crease_frame *frame, crease_error *err);
 
-/* The Frobenius norm of the Jacobian: as a tile holds it, or so that it rounds as the truth does. */
+/* The Frobenius norm of the Jacobian: as a tile holds it, or so that it rounds as the truth does.
+ */
 crease_status crease_rough_slope(fmpq_t slope, crease_cursor *cursor, slong outputs,
                                  crease_error *err);
 crease_status crease_exact_slope(fmpq_t slope, crease_cursor *cursor, slong outputs,

@@ -90,9 +90,10 @@ static void fill_by_slope(painter *paint)
     crease_view view;
     crease_view_init(&view, "Slope", ends, ends + 1);
     for (slong t = 0; t < regions->count && !crease_run_stopped(paint->picture->run); t++)
-        fill_tile(paint, regions->tiles + t,
-                  crease_amount_colour(crease_view_at(&view, &regions->tiles[t].slope) / view.axis.high),
-                  "region");
+        fill_tile(
+            paint, regions->tiles + t,
+            crease_amount_colour(crease_view_at(&view, &regions->tiles[t].slope) / view.axis.high),
+            "region");
     crease_legend_amounts(&paint->legend, &view.axis);
     crease_view_clear(&view);
     crease_rationals_free(ends, 2);
@@ -166,7 +167,7 @@ static void draw_creases(painter *paint)
         const crease_tile *tile = regions->tiles + t;
         for (slong k = 0; k < tile->count; k++) {
             const crease_corner *corner = tile->corners + k;
-            if (corner->across < t || corner->neuron >= net->neurons)
+            if (!corner->owned || corner->neuron >= net->neurons)
                 continue;
             add_edge(layers + crease_net_layer_of(net, corner->neuron), paint, tile, k);
             any = true;
@@ -312,7 +313,8 @@ static crease_panel panel_for(const crease_box *box)
     return (crease_panel){.width = SIDE * sqrt(ratio), .height = SIDE / sqrt(ratio)};
 }
 
-static void draw_tiles(crease_figure *figure, const crease_picture *picture, const crease_tiling *regions, const crease_tiling *pieces)
+static void draw_tiles(crease_figure *figure, const crease_picture *picture,
+                       const crease_tiling *regions, const crease_tiling *pieces)
 {
     static void (*const fills[])(painter *) = {fill_by_degree, fill_by_class, fill_by_slope,
                                                fill_blank};
@@ -328,8 +330,7 @@ static void draw_tiles(crease_figure *figure, const crease_picture *picture, con
         crease_view_init(paint.views + j, picture->axis_names[j], picture->box->low + j,
                          picture->box->high + j);
     char title[40];
-    snprintf(title, sizeof title, "%ld region%s", regions->count,
-             regions->count == 1 ? "" : "s");
+    snprintf(title, sizeof title, "%ld region%s", regions->count, regions->count == 1 ? "" : "s");
     paint.panel.title = title;
     paint.panel.x = paint.views[0].axis;
     paint.panel.y = paint.views[1].axis;
@@ -362,6 +363,8 @@ crease_status crease_draw_regions(crease_figure *figure, slong *regions,
                                     .by_class = options->with_classes,
                                     .slopes = options->colour == CREASE_FILL_SLOPE,
                                     .numbers = figure->numbers != NULL,
+                                    .across =
+                                        figure->numbers || options->graph || options->with_classes,
                                     .limit = CREASE_MAX_DRAWN_REGIONS,
                                     .run = picture->run};
     crease_tiling tiles = {0}, pieces = {0};
@@ -372,7 +375,8 @@ crease_status crease_draw_regions(crease_figure *figure, slong *regions,
         status = crease_tiling_init(&tiles, &wanted, err);
     for (slong t = 0; t < tiles.count; t++)
         tiles.tiles[t].region = t; /* If the classes cut, each piece counts as a region. */
-    wanted = (crease_tiling_options){picture->domain, .by_class = true, .run = picture->run};
+    wanted = (crease_tiling_options){picture->domain, .by_class = true, .across = options->boundary,
+                                     .run = picture->run};
     if (status == CREASE_OK && !options->with_classes &&
         (options->colour == CREASE_FILL_CLASS || options->boundary))
         status = crease_tiling_init(&pieces, &wanted, err);
