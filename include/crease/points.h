@@ -14,12 +14,16 @@ typedef struct crease_points crease_points;
 /* Whether the row above the points of a text file names the columns. */
 typedef enum { CREASE_HEADER_AUTO, CREASE_HEADER_YES, CREASE_HEADER_NO } crease_header;
 
-/* Zeroed options, or NULL, take every column as a coordinate. */
+/* Zeroed options, or NULL, take every column as a coordinate. A column is given by its name, by its
+ * number from 1, or as "last". */
 typedef struct {
-    const char *label;   /* the column of labels: its name, its number from 1, or "last" */
+    const char *label;   /* the column or the array of labels; in `labels`, if that is given */
     bool label_optional; /* a file need not have that column */
     crease_header header;
-    bool one_input; /* an array with one axis lists points, not the coordinates of one */
+    bool one_input;          /* an array with one axis lists points, not the coordinates of one */
+    const char *coordinates; /* the columns to take, in order: "u,v" or "2-5,8" */
+    const char *array;       /* which array of a .npz or .pt file holds the points */
+    const char *labels;      /* the path of a second file, with a label for each point */
 } crease_points_options;
 
 /* Each of the next three sets *points to a new list, which the caller frees, or to NULL on failure.

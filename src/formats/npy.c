@@ -2,6 +2,7 @@
 #include "formats/npy.h"
 
 #include <ctype.h>
+#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -150,4 +151,42 @@ crease_status crease_npy_parse(crease_array *array, const unsigned char *bytes, 
         return status;
     *array = head.array;
     return crease_array_attach(array, bytes + head.end, size - head.end, head.fortran_order, err);
+}
+
+crease_status crease_npy_parse_or_text(crease_array *array, size_t *text_size,
+                                       const unsigned char *bytes, size_t size, crease_error *err)
+{
+    header head;
+    *text_size = 0;
+    if (parse_header(&head, bytes, size, NULL) != CREASE_OK || head.fortran_order ||
+        strlen(head.code) < 3 || !strchr("SU", head.code[1]))
+        return crease_npy_parse(array, bytes, size, err);
+    *array = head.array;
+    array->dtype = head.code[1] == 'U' ? CREASE_U32 : CREASE_U8;
+    array->big_endian = head.code[0] == '>';
+    *text_size = crease_dtype_size(array->dtype);
+    crease_status status = crease_array_push_axis(array, strtol(head.code + 2, NULL, 10), err);
+    return status == CREASE_OK
+               ? crease_array_attach(array, bytes + head.end, size - head.end, false, err)
+               : status;
+}
+
+crease_status crease_npy_text(char **text, const crease_array *array, slong index,
+                              crease_error *err)
+{
+    size_t size = (size_t)array->shape[array->rank - 1] * crease_dtype_size(array->dtype);
+    char *from = (char *)array->data + (size_t)index * size;
+    char *to = *text = crease_alloc((slong)size + 1, 1);
+    if (array->dtype == CREASE_U8) {
+        memcpy(to, from, size);
+        return CREASE_OK;
+    }
+    iconv_t converter = iconv_open("UTF-8", array->big_endian ? "UCS-4BE" : "UCS-4LE");
+    if ((intptr_t)converter == -1)
+        return crease_fail(err, CREASE_EIO, "the system cannot convert its text to UTF-8");
+    size_t room = size;
+    iconv(converter, &from, &size, &to, &room);
+    iconv_close(converter);
+    return size == 0 ? CREASE_OK
+                     : crease_fail(err, CREASE_EINPUT, "row %ld is not Unicode", index + 1);
 }

@@ -17,4 +17,13 @@ size_t crease_npy_pickle_offset(const unsigned char *bytes, size_t size);
 crease_status crease_npy_parse(crease_array *array, const unsigned char *bytes, size_t size,
                                crease_error *err);
 
+/* The same, but an array of strings is accepted too, as the codes of their characters along one
+ * more axis. *text_size is the bytes in a character, or 0 for numbers. */
+crease_status crease_npy_parse_or_text(crease_array *array, size_t *text_size,
+                                       const unsigned char *bytes, size_t size, crease_error *err);
+
+/* Sets *text to string `index` of such an array, in UTF-8. Free it with flint_free either way. */
+crease_status crease_npy_text(char **text, const crease_array *array, slong index,
+                              crease_error *err);
+
 #endif

@@ -1,16 +1,12 @@
-#include "formats/points_grid.h"
-
-#include <stdlib.h>
-#include <string.h>
+/* Lists of points, and the choice of a reader for a file of them. */
+#include "formats/points_readers.h"
 
 #include "base/fail.h"
 #include "base/memory.h"
-#include "formats/npy.h"
 
-crease_status crease_points_allocate(crease_points *points, slong count, slong columns,
-                                     bool labelled, crease_error *err)
+crease_status crease_points_allocate(crease_points *points, slong count, slong dim,
+                                     crease_error *err)
 {
-    slong dim = columns - labelled;
     if (count < 1 || dim < 1)
         return crease_fail(err, CREASE_EINPUT, "no %s", count < 1 ? "points" : "coordinates");
     if (dim > CREASE_MAX_COORDINATES / count)
@@ -18,67 +14,51 @@ crease_status crease_points_allocate(crease_points *points, slong count, slong c
     *points = (crease_points){.count = count,
                               .dim = dim,
                               .coordinates = crease_rationals_new(count * dim),
-                              .labels = labelled ? crease_alloc(count, sizeof(char *)) : NULL,
                               .rows = crease_alloc(count, sizeof(slong))};
     return CREASE_OK;
 }
 
-slong crease_column_by_number(const char *text, slong columns)
+crease_status crease_labels_allocate(crease_points *points, slong count, crease_error *err)
 {
-    char *end;
-    long number = strtol(text, &end, 10);
-    if (strcmp(text, "last") == 0)
-        return columns - 1;
-    return !*end && number >= 1 && number <= columns ? number - 1 : -1;
-}
-
-static char *label_text(const fmpq_t value)
-{
-    return fmpz_is_one(fmpq_denref(value))
-               ? fmpq_get_str(NULL, 10, value)
-               : crease_format("%.17g", crease_number_get_double(value));
-}
-
-static crease_status read_array_row(crease_points *points, const crease_array *array, slong row,
-                                    slong label, crease_error *err)
-{
-    slong columns = points->dim + (label >= 0), column = 0;
-    fmpq *coordinate = points->coordinates + row * points->dim;
-    fmpq_t value;
-    fmpq_init(value);
-    for (; column < columns && crease_array_get(value, array, row * columns + column); column++) {
-        if (column == label)
-            points->labels[row] = label_text(value);
-        else
-            fmpq_swap(coordinate++, value);
-    }
-    fmpq_clear(value);
-    points->rows[row] = row + 1;
-    if (column < columns)
-        return crease_fail(err, CREASE_EINPUT, "row %ld, column %ld: NaN or infinity", row + 1,
-                           column + 1);
+    if (count != points->count)
+        return crease_fail(err, CREASE_ESHAPE, "%ld label%s for %ld point%s", count,
+                           count == 1 ? "" : "s", points->count, points->count == 1 ? "" : "s");
+    points->labels = crease_alloc(count, sizeof(char *));
     return CREASE_OK;
 }
 
-/* The first axis runs over the points, and the others flatten in C order. */
-static crease_status from_npy(crease_points *points, const crease_source *source,
-                              const crease_points_options *options, crease_error *err)
+crease_status crease_points_from_source(crease_points *points, const crease_source *source,
+                                        const crease_points_options *options, crease_error *err)
 {
-    crease_array array;
-    crease_status status = crease_npy_parse(&array, source->bytes, source->size, err);
-    if (status != CREASE_OK)
-        return status;
-    bool single = array.rank == 0 || (array.rank == 1 && !options->one_input);
-    slong count = single ? 1 : array.shape[0], columns = count ? array.count / count : 0;
-    slong label = options->label ? crease_column_by_number(options->label, columns) : -1;
-    if (options->label && label < 0 && !options->label_optional)
-        return crease_fail(err, CREASE_EINPUT,
-                           "no column \"%s\": an array has no names, so give --label a number "
-                           "from 1 to %ld",
-                           options->label, columns);
-    status = crease_points_allocate(points, count, columns, label >= 0, err);
-    for (slong row = 0; status == CREASE_OK && row < count; row++)
-        status = read_array_row(points, &array, row, label, err);
+    if (crease_holds_arrays(source))
+        return crease_points_from_arrays(points, source, options, err);
+    if (options->array)
+        return crease_fail(err, CREASE_EINPUT, "`array` does not apply: the file is text");
+    return crease_points_from_text(points, source, options, err);
+}
+
+static crease_status labels_from_source(crease_points *points, const crease_source *source,
+                                        const crease_points_options *options, crease_error *err)
+{
+    return crease_holds_arrays(source)
+               ? crease_labels_from_arrays(points, source, options->label, err)
+               : crease_labels_from_text(points, source, options->label, err);
+}
+
+typedef crease_status reader(crease_points *points, const crease_source *source,
+                             const crease_points_options *options, crease_error *err);
+
+static crease_status read_file(crease_points *points, const char *path, reader *read,
+                               const crease_points_options *options, crease_error *err)
+{
+    crease_source source;
+    crease_status status = crease_source_read(&source, path, CREASE_MAX_POINT_BYTES, err);
+    if (status == CREASE_OK) {
+        status = read(points, &source, options, err);
+        if (status != CREASE_OK)
+            crease_error_locate(err, "%s", path);
+    }
+    crease_source_clear(&source);
     return status;
 }
 
@@ -86,16 +66,13 @@ crease_status crease_points_load(crease_points *points, const char *path,
                                  const crease_points_options *options, crease_error *err)
 {
     *points = (crease_points){0};
-    crease_source source;
-    crease_status status = crease_source_read(&source, path, CREASE_MAX_POINT_BYTES, err);
-    if (status == CREASE_OK) {
-        status = crease_is_npy(source.bytes, source.size)
-                     ? from_npy(points, &source, options, err)
-                     : crease_points_from_text(points, &source, options, err);
-        if (status != CREASE_OK)
-            crease_error_locate(err, "%s", path);
-    }
-    crease_source_clear(&source);
+    if (!path)
+        return crease_fail(err, CREASE_EINPUT, "no file of points is named");
+    crease_points_options own = *options;
+    own.label = options->labels ? NULL : options->label;
+    crease_status status = read_file(points, path, crease_points_from_source, &own, err);
+    if (status == CREASE_OK && options->labels)
+        status = read_file(points, options->labels, labels_from_source, options, err);
     return status;
 }
 
@@ -133,9 +110,9 @@ crease_status crease_points_new(crease_points **points, const fmpq *coordinates,
     if (!coordinates || count < 1 || dim < 1)
         return crease_fail(err, CREASE_ESHAPE, "no %s", count < 1 ? "points" : "coordinates");
     crease_points *made = crease_alloc(1, sizeof *made);
-    crease_status status = crease_points_allocate(made, count, dim, false, err);
+    crease_status status = crease_points_allocate(made, count, dim, err);
     if (status == CREASE_OK && labels)
-        made->labels = crease_alloc(count, sizeof(char *));
+        status = crease_labels_allocate(made, count, err);
     for (slong k = 0; status == CREASE_OK && k < count; k++) {
         made->rows[k] = k + 1;
         if (labels)

@@ -40,6 +40,21 @@ static char choose_separator(const char *text)
     return 0;
 }
 
+/* Copies a cell, with "-" for each U+2212 before a digit or a point, and returns its length. */
+static size_t copy_cell(char *copy, const char *cell, size_t length)
+{
+    size_t used = 0;
+    for (size_t k = 0; k < length; k++) {
+        copy[used++] = cell[k];
+        if (k + 3 < length && memcmp(cell + k, "\xE2\x88\x92", 3) == 0 &&
+            (isdigit((unsigned char)cell[k + 3]) || cell[k + 3] == '.')) {
+            copy[used - 1] = '-';
+            k += 2;
+        }
+    }
+    return used;
+}
+
 static void end_cell(void *bytes, size_t length, void *context)
 {
     crease_grid *grid = context;
@@ -55,11 +70,9 @@ static void end_cell(void *bytes, size_t length, void *context)
     grid->text =
         crease_reserve(grid->text, &grid->text_capacity, grid->text_size + (slong)length + 1, 1);
     grid->cells[grid->cell_count++] = grid->text_size;
-    if (length > 0) {
-        memcpy(grid->text + grid->text_size, cell, length);
+    if (length > 0)
         grid->open.count = grid->cell_count - grid->open.first;
-    }
-    grid->text_size += (slong)length + 1;
+    grid->text_size += (slong)copy_cell(grid->text + grid->text_size, cell, length) + 1;
 }
 
 static void end_row(int ending, void *context)
@@ -95,15 +108,18 @@ static bool parse_lines(crease_grid *grid, struct csv_parser *parser, const char
     return csv_fini(parser, end_cell, end_row, grid) == 0;
 }
 
-crease_status crease_grid_read(crease_grid *grid, const crease_source *source, crease_error *err)
+crease_status crease_grid_read(crease_grid *grid, const crease_source *source, bool blanks_separate,
+                               crease_error *err)
 {
     *grid = (crease_grid){0};
     if (memchr(source->bytes, 0, source->size))
         return crease_fail(err, CREASE_EINPUT,
-                           "neither .npy nor text in UTF-8 (it has NUL bytes, as UTF-16 and "
+                           "neither arrays nor text in UTF-8 (it has NUL bytes, as UTF-16 and "
                            "workbooks do); save it as CSV in UTF-8");
     const char *text = (const char *)source->bytes + crease_source_bom(source);
     grid->separator = choose_separator(text);
+    if (grid->separator == ' ' && !blanks_separate)
+        grid->separator = 0;
     struct csv_parser parser;
     csv_init(&parser, CSV_STRICT_FINI | CSV_STRICT);
     csv_set_delim(&parser, grid->separator ? (unsigned char)grid->separator : ',');

@@ -8,14 +8,15 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "formats/points_readers.h"
 
 typedef struct {
     crease_grid grid;
     const crease_points_options *options;
     slong header, start; /* rows of the grid; header is -1 if there is none */
     slong from, to;      /* the columns that hold coordinates and labels */
-    slong label;         /* or -1 */
-    bool comma_is_mark;  /* some cell proves that a comma is the decimal mark */
+    crease_columns chosen;
+    bool comma_is_mark; /* some cell proves that a comma is the decimal mark */
 } layout;
 
 static const char *cell(const layout *l, slong row, slong column)
@@ -77,31 +78,78 @@ static bool is_comment(const char *first_cell)
     return first_cell[0] == '#' && !is_error_value(first_cell);
 }
 
-/* A spoilt number, which must be reported and never taken for the name of a column. */
+/* The bytes of the sign or the blank that text starts with, or 0 for a letter, a digit or the end.
+ * Beyond ASCII these are the blocks of Unicode's punctuation, currencies and operators. */
+static size_t sign_length(const char *text)
+{
+    static const char *const blocks[] = {"\xC2",     "\xE2\x80", "\xE2\x81", "\xE2\x82", "\xE2\x88",
+                                         "\xE3\x80", "\xEF\xB9", "\xEF\xBB", "\xEF\xBC"};
+    if (isascii((unsigned char)*text))
+        return *text && !isalnum((unsigned char)*text);
+    for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++) {
+        size_t length = strlen(blocks[k]);
+        if (strncmp(text, blocks[k], length) == 0 && text[length] &&
+            strncmp(text, "\xC2\xB5", 2) != 0)
+            return length + 1;
+    }
+    return 0;
+}
+
+static const char *past_signs(const char *text)
+{
+    for (size_t length; (length = sign_length(text)) > 0;)
+        text += length;
+    return text;
+}
+
+/* A number or a spoilt one, which must be reported and never taken for the name of a column: digits
+ * among any signs, such as "[1" or "$5", or a decimal with a suffix, such as "1.5f". */
 static bool resembles_number(const char *text)
 {
     static const char *const missing[] = {"nan", "inf", "infinity", "na", "n/a", "null", "none"};
     if (is_error_value(text))
         return true;
-    text += strspn(text, "+-.");
+    text = past_signs(text);
     for (size_t k = 0; k < sizeof missing / sizeof *missing; k++)
         if (strcasecmp(text, missing[k]) == 0)
             return true;
-    return isdigit((unsigned char)text[0]) && !text[strspn(text, "0123456789+-.,/eE ")];
+    size_t whole = strspn(text, "0123456789");
+    if (whole == 0)
+        return false;
+    if (text[whole] == '.' && isdigit((unsigned char)text[whole + 1]) && !strchr(text, ' '))
+        return true;
+    while (*text && strchr("0123456789eE", *text))
+        text = past_signs(text + 1);
+    return !*text;
 }
 
-/* A row is a point if it has a number, unless it is a comment, or a title: a row
- * that starts with text and is narrower than the points. */
+static slong number_like_from(const layout *l, slong row, slong column)
+{
+    slong count = 0;
+    for (; column < l->grid.rows[row].count; column++)
+        count += resembles_number(cell(l, row, column));
+    return count;
+}
+
+/* Whether a "#" and a blank start the cell, or did before the row was cut at its blanks. */
+static bool is_spaced_comment(const layout *l, const char *text)
+{
+    return text[0] == '#' && (text[1] == ' ' || (!text[1] && l->grid.separator == ' '));
+}
+
+/* A row is a point if it has a number, unless it is a title, which starts with text and is narrower
+ * than the points, or a comment. What starts with "#" may also be a label. */
 static bool is_point(const layout *l, slong row, slong usual_width)
 {
-    slong count = l->grid.rows[row].count, first = 0, numbers = 0;
+    slong first = 0;
     while (!*cell(l, row, first))
         first++;
-    if (is_comment(cell(l, row, first)))
-        return false;
-    for (slong column = first; column < count; column++)
-        numbers += resembles_number(cell(l, row, column));
-    return resembles_number(cell(l, row, first)) || (count >= usual_width && numbers > 0);
+    const char *text = cell(l, row, first);
+    bool full = l->grid.rows[row].count >= usual_width && number_like_from(l, row, first + 1) > 0;
+    if (!is_comment(text))
+        return full || resembles_number(text);
+    bool only_numbers = !l->options->label && !l->options->coordinates;
+    return full && !is_spaced_comment(l, text) && !(only_numbers && l->grid.separator == ' ');
 }
 
 static bool is_label_name(const layout *l, const char *text)
@@ -156,6 +204,11 @@ static crease_status find_rows(layout *l, crease_error *err)
     while (start > 1 && is_full_names(l, start - 1, usual_width) &&
            is_full_names(l, start - 2, usual_width))
         start--;
+    /* Where the points start with text, a short row with a number is one of them. */
+    while (start > 0 && start < rows && l->grid.separator != ' ' && *cell(l, start, 0) &&
+           !resembles_number(cell(l, start, 0)) && !is_comment(cell(l, start - 1, 0)) &&
+           l->grid.rows[start - 1].count < usual_width && number_like_from(l, start - 1, 1) > 0)
+        start--;
     crease_header header = l->options->header;
     bool named = start > 0 && l->grid.rows[start - 1].count >= usual_width;
     if (start < rows && !named && header != CREASE_HEADER_NO) {
@@ -166,7 +219,7 @@ static crease_status find_rows(layout *l, crease_error *err)
         else if (may_be_default_header(l, start))
             return crease_fail(err, CREASE_EAMBIGUOUS,
                                "row %ld may be a point, or the names 0, 1, ... that pandas gives "
-                               "to columns; say which with --header yes or --header no",
+                               "to columns; say which with `header=yes` or `header=no`",
                                l->grid.rows[start].number);
     }
     l->start = start;
@@ -205,41 +258,23 @@ static void find_columns(layout *l)
     }
 }
 
-static crease_status find_label(layout *l, crease_error *err)
+static crease_status choose_columns(layout *l, crease_error *err)
 {
-    const char *wanted = l->options->label;
-    l->label = -1;
-    for (int exact = 1; wanted && exact >= 0 && l->label < 0; exact--) {
-        for (slong column = 0; column < l->to; column++) {
-            if ((exact ? strcmp : strcasecmp)(column_name(l, column), wanted) != 0 || !*wanted)
-                continue;
-            if (l->label >= 0)
-                return crease_fail(err, CREASE_EAMBIGUOUS,
-                                   "columns %ld and %ld are both named \"%s\"; give --label a "
-                                   "number",
-                                   l->label + 1, column + 1, wanted);
-            l->label = column;
-        }
-    }
-    if (wanted && l->label < 0)
-        l->label = crease_column_by_number(wanted, l->to);
-    if (l->label >= 0 || !wanted || l->options->label_optional)
-        return CREASE_OK;
-    if (l->header < 0)
-        return crease_fail(err, CREASE_EINPUT,
-                           "no column \"%s\": there is no header, so give --label a number from 1 "
-                           "to %ld",
-                           wanted, l->to);
-    return crease_fail(
-        err, CREASE_EINPUT, "no column \"%s\"; the header in row %ld runs from \"%s\" to \"%s\"",
-        wanted, l->grid.rows[l->header].number, column_name(l, l->from), column_name(l, l->to - 1));
+    const char **names = l->header < 0 ? NULL : crease_alloc(l->to, sizeof *names);
+    for (slong column = 0; names && column < l->to; column++)
+        names[column] = column_name(l, column);
+    l->chosen = (crease_columns){.from = l->from, .to = l->to, .names = names};
+    crease_status status = crease_columns_choose(&l->chosen, l->options, err);
+    l->chosen.names = NULL;
+    flint_free(names);
+    return status;
 }
 
 static void find_decimal_mark(layout *l)
 {
     for (slong row = l->start; !l->comma_is_mark && row < l->grid.row_count; row++) {
-        for (slong column = l->from; column < l->to; column++) {
-            const char *text = cell(l, row, column);
+        for (slong j = 0; j < l->chosen.dim; j++) {
+            const char *text = cell(l, row, l->chosen.coordinates[j]);
             l->comma_is_mark |= strchr(text, ',') && !may_group_thousands(text) && is_number(text);
         }
     }
@@ -261,59 +296,101 @@ static crease_status read_coordinate(fmpq_t value, const layout *l, const char *
     return parse_cell(value, text, err);
 }
 
+/* A row ends at its last cell that is not empty, so it may lack those that are not coordinates.
+ * Between blanks, only a closing label can be told to be the one that is missing. */
+static slong least_width(const layout *l)
+{
+    slong least = l->grid.separator == ' ' ? l->to - (l->chosen.label == l->to - 1) : 0;
+    for (slong j = 0; j < l->chosen.dim; j++)
+        least = FLINT_MAX(least, l->chosen.coordinates[j] + 1);
+    return least;
+}
+
+static crease_status refuse_cell(const layout *l, slong row, slong column, crease_status status,
+                                 crease_error *err)
+{
+    slong number = l->grid.rows[row].number;
+    bool words = row == l->start && *cell(l, row, column) && !l->options->coordinates;
+    for (slong below = row; words && below < l->grid.row_count; below++)
+        words = !is_number(cell(l, below, column));
+    if (!words || l->chosen.dim == 1)
+        return crease_fail_at(err, status, "row %ld, column %ld", number, column + 1);
+    return crease_fail(
+        err, status,
+        "row %ld, column %ld: \"%.60s\" is not a number, nor is any cell below it; %s"
+        "choose the columns with `coordinates`",
+        number, column + 1, cell(l, row, column),
+        l->options->label ? "" : "name it with `label`, or ");
+}
+
 static crease_status read_point(crease_points *points, const layout *l, slong row,
                                 crease_error *err)
 {
     slong number = l->grid.rows[row].number, count = l->grid.rows[row].count;
-    if (count > l->to || count < l->to - (l->label == l->to - 1))
+    if (count > l->to || count < least_width(l))
         return crease_fail(err, CREASE_ESHAPE, "row %ld, column %ld: %s; row %ld has %ld columns",
                            number, count > l->to ? l->to + 1 : count + 1,
                            count > l->to ? "too many cells" : "a cell is missing",
                            l->grid.rows[l->header < 0 ? l->start : l->header].number, l->to);
     fmpq *value = points->coordinates + (row - l->start) * points->dim;
     points->rows[row - l->start] = number;
-    if (l->label >= 0)
-        points->labels[row - l->start] = crease_format("%s", cell(l, row, l->label));
-    for (slong column = l->from; column < l->to; column++) {
-        crease_status status =
-            column == l->label ? CREASE_OK : read_coordinate(value++, l, cell(l, row, column), err);
+    if (points->labels)
+        points->labels[row - l->start] = crease_format("%s", cell(l, row, l->chosen.label));
+    for (slong j = 0; j < points->dim; j++) {
+        slong column = l->chosen.coordinates[j];
+        crease_status status = read_coordinate(value + j, l, cell(l, row, column), err);
         if (status != CREASE_OK)
-            return crease_fail_at(err, status, "row %ld, column %ld", number, column + 1);
+            return refuse_cell(l, row, column, status, err);
     }
     return CREASE_OK;
 }
 
-/* NumPy's footers and comments among the points. */
-static void drop_comments(layout *l)
+/* NumPy's headers and footers, and comments among the points. Where the first column holds labels,
+ * a comment that would make a whole point may be one. */
+static crease_status drop_comments(layout *l, crease_error *err)
 {
     slong kept = l->start;
-    for (slong row = l->start; row < l->grid.row_count; row++) {
+    for (slong row = 0; row < l->grid.row_count; row++) {
         const char *first = cell(l, row, 0);
-        if (!is_comment(first) || (first[1] != ' ' && first[1] != '\0' && numbers_in(l, row) > 0))
+        bool spaced = is_spaced_comment(l, first);
+        bool labelled = l->chosen.label == 0 && l->grid.rows[row].count == l->to;
+        if (spaced && labelled && l->grid.separator != ' ' && numbers_in(l, row) >= l->chosen.dim &&
+            !counts_from_zero(l, row, 1))
+            return crease_fail(
+                err, CREASE_EAMBIGUOUS,
+                "row %ld may be a comment, or a point labelled \"%.60s\"; remove the "
+                "row, or the blank after its \"#\"",
+                l->grid.rows[row].number, first);
+        if (row >= l->start &&
+            (!is_comment(first) || (!spaced && (labelled || numbers_in(l, row) > 0))))
             l->grid.rows[kept++] = l->grid.rows[row];
     }
     l->grid.row_count = kept;
+    return CREASE_OK;
 }
 
 crease_status crease_points_from_text(crease_points *points, const crease_source *source,
                                       const crease_points_options *options, crease_error *err)
 {
     layout l = {.options = options};
-    crease_status status = crease_grid_read(&l.grid, source, err);
+    crease_status status = crease_grid_read(&l.grid, source, true, err);
     if (status == CREASE_OK)
         status = find_rows(&l, err);
     if (status == CREASE_OK) {
         find_columns(&l);
-        drop_comments(&l);
-        find_decimal_mark(&l);
-        status = find_label(&l, err);
+        status = choose_columns(&l, err);
     }
     if (status == CREASE_OK)
-        status = crease_points_allocate(points, l.grid.row_count - l.start,
-                                        l.to - l.from + (l.label >= 0 && l.label < l.from),
-                                        l.label >= 0, err);
+        status = drop_comments(&l, err);
+    if (status == CREASE_OK) {
+        find_decimal_mark(&l);
+        status = crease_points_allocate(points, l.grid.row_count - l.start, l.chosen.dim, err);
+    }
+    if (status == CREASE_OK && l.chosen.label >= 0)
+        status = crease_labels_allocate(points, points->count, err);
     for (slong row = l.start; status == CREASE_OK && row < l.grid.row_count; row++)
         status = read_point(points, &l, row, err);
+    flint_free(l.chosen.coordinates);
     crease_grid_clear(&l.grid);
     return status;
 }

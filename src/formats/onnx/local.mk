@@ -32,5 +32,6 @@ tests_onnx_operators_SOURCES = tests/onnx_operators.c tests/onnx_script.c tests/
 
 # Files of points.
 src_libcrease_la_SOURCES += src/formats/points.c src/formats/points.h src/formats/points_grid.c \
-	src/formats/points_grid.h src/formats/points_text.c
+	src/formats/points_grid.h src/formats/points_text.c src/formats/points_arrays.c \
+	src/formats/points_columns.c src/formats/points_labels.c src/formats/points_readers.h
 check_PROGRAMS += tests/points

@@ -22,8 +22,8 @@ static crease_status read_byte_order(crease_store *store, crease_error *err)
     return CREASE_OK;
 }
 
-static crease_status load_zipped(const crease_py **root, crease_pickle *pickle, crease_store *store,
-                                 crease_error *err)
+crease_status crease_torch_load_zipped(const crease_py **root, crease_pickle *pickle,
+                                       crease_store *store, crease_error *err)
 {
     char *data = crease_format("%s/data.pkl", store->folder);
     char *constants = crease_format("%s/constants.pkl", store->folder);
@@ -53,7 +53,7 @@ crease_status crease_read_torch_zip(crease_net *net, crease_archive *archive,
     crease_store store = {.archive = archive, .folder = folder, .state = &state};
     crease_pickle pickle = {0};
     const crease_py *root = NULL;
-    crease_status status = load_zipped(&root, &pickle, &store, err);
+    crease_status status = crease_torch_load_zipped(&root, &pickle, &store, err);
     if (status == CREASE_OK)
         status = crease_read_checkpoint(net, &store, root, options, err);
     crease_pickle_clear(&pickle);
@@ -99,8 +99,8 @@ static crease_status find_extents(crease_store *store, const json_t *sizes, cons
 }
 
 /* Five pickles: a magic number, a version, the writer's system, the value and the storage keys. */
-static crease_status load_old(const crease_py **root, crease_pickle *pickle, crease_store *store,
-                              crease_error *err)
+crease_status crease_torch_load_old(const crease_py **root, crease_pickle *pickle,
+                                    crease_store *store, crease_error *err)
 {
     const crease_py *values[5];
     size_t offset = 0;
@@ -130,7 +130,7 @@ crease_status crease_read_torch_old(crease_net *net, const crease_source *source
     crease_store store = {.source = source, .extents = json_object(), .state = &state};
     crease_pickle pickle = {0};
     const crease_py *root = NULL;
-    crease_status status = load_old(&root, &pickle, &store, err);
+    crease_status status = crease_torch_load_old(&root, &pickle, &store, err);
     if (status == CREASE_OK)
         status = crease_read_checkpoint(net, &store, root, options, err);
     crease_pickle_clear(&pickle);

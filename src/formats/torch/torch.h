@@ -17,6 +17,12 @@ typedef struct {
     slong steps; /* spent on walking */
 } crease_store;
 
+/* container.c: the value that torch.save wrote, from the store's archive or from its source. */
+crease_status crease_torch_load_zipped(const crease_py **root, crease_pickle *pickle,
+                                       crease_store *store, crease_error *err);
+crease_status crease_torch_load_old(const crease_py **root, crease_pickle *pickle,
+                                    crease_store *store, crease_error *err);
+
 /* tensor.c */
 
 /* Whether value is a PyTorch tensor or a NumPy array of numbers. */
