@@ -1,6 +1,7 @@
 /* Real exports beside their twins in crease's format, files cut short, and external data. */
 #include "support/support.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -72,7 +73,7 @@ START_TEST(lowered_network_has_its_twin_s_regions)
 }
 END_TEST
 
-START_TEST(every_truncation_is_refused)
+START_TEST(every_truncation_of_the_graph_is_refused)
 {
     static const char *const paths[] = {"fixtures/onnx/skl_scaler.onnx",
                                         "fixtures/onnx/legacy_view.onnx"};
@@ -80,12 +81,18 @@ START_TEST(every_truncation_is_refused)
     ASSERT_OK(crease_source_read(&source, paths[_i], 1 << 20, &err));
     crease_net net;
     crease_net_init(&net, 0);
+    int accepted = 0;
     for (crease_source part = source; part.size-- > 0;) {
         crease_error err;
-        ck_assert_msg(crease_read_onnx(&net, &part, &err) == CREASE_EINPUT, "%zu bytes", part.size);
-        ck_assert_msg(strstr(err.message, "cut short"), "%zu bytes: %s", part.size, err.message);
+        crease_status status = crease_read_onnx(&net, &part, &err);
+        accepted += status == CREASE_OK;
+        ck_assert_msg(status == CREASE_OK ||
+                          (status == CREASE_EINPUT && strstr(err.message, "cut short")),
+                      "%zu bytes: %s", part.size, err.message);
     }
-    ck_assert_int_eq(net.dim, 0);
+    /* Cut just before its only opset, the second file still has its whole graph. */
+    ck_assert_int_eq(accepted, _i);
+    ck_assert_int_eq(net.neurons, _i ? 11 : 0);
     crease_net_clear(&net);
     crease_source_clear(&source);
 }
@@ -164,7 +171,7 @@ void test_suite(TCase *tests)
 {
     tcase_add_loop_test(tests, export_matches_its_twin, 0, TEST_COUNT(exports));
     tcase_add_loop_test(tests, lowered_network_has_its_twin_s_regions, 0, TEST_COUNT(counts));
-    tcase_add_loop_test(tests, every_truncation_is_refused, 0, 2);
+    tcase_add_loop_test(tests, every_truncation_of_the_graph_is_refused, 0, 2);
     tcase_add_test(tests, reports_say_what_was_dropped_rounded_or_refused);
     tcase_add_test(tests, allowances_end_the_work);
     tcase_add_loop_test(tests, external_data_stays_in_the_folder, 0, TEST_COUNT(places));

@@ -128,7 +128,7 @@ static void put_attribute(message *node, char *text)
     put_text(&attribute, 1, word(&text, "="));
     bool string = *text == '\'', list = *text == '[', real = strchr(text, '.');
     put_integer(&attribute, 20, string ? 3 : (real ? 1 : 2) + 5 * list);
-    for (char *item; (item = word(&text, "[],'"));) {
+    for (char *item; (item = word(&text, string ? "'" : "[],'"));) {
         if (string)
             put_text(&attribute, 4, item);
         else if (real)
@@ -203,7 +203,8 @@ void test_onnx_write(const char *path, const char *script)
     free(copy);
     put_integer(&model, 1, 9);
     put_message(&model, 7, &graph);
-    put_opset(&model, "", opset);
+    if (opset > 0)
+        put_opset(&model, "", opset);
     put_opset(&model, "ai.onnx.ml", 1);
 
     FILE *stream = fopen(path, "wb");

@@ -1,6 +1,6 @@
 /* Small ONNX models written as text, and encoded without the reader's schema. A script has lines:
  *
- *   opset 9                        the default is 13
+ *   opset 9                        the default is 13; 0 leaves it out
  *   input x ?,2 = 3 -1             a shape, with ? for an open axis, and the point to evaluate at
  *   float w 2,1 = 0.5 2            a constant; also double and int. The shape - is a scalar
  *   external w 2,1 location=f      a constant of floats, with the keys of its external data

@@ -68,6 +68,7 @@ static const struct {
     {"0.5,1,-2\n3,0,0.25\n-1.5,1,4\n", "2"},
     {"5e\u22121,\u22122\n3,0.25\n\u22121.5,4\n", NULL},
     {"\u03B81,\u03B82\n0.5,-2\n3,0.25\n-1.5,4\n", NULL},
+    {"k,x,y\n# in metres\n1,0.5,-2\n0,3,0.25\n1,-1.5,4\n", "k"},
     {"#run 3\n0.5 -2\n3 0.25\n# 7 7\n-1.5 4\n", NULL},
 };
 
@@ -242,8 +243,22 @@ START_TEST(moved_points_keep_their_rows_and_labels)
 }
 END_TEST
 
+START_TEST(commands_take_the_options_that_messages_name)
+{
+    const char *locate = "crease locate data/examples/triangle.json";
+    test_run_refused("choose one with --array", "%s " ARRAYS "splits.npz", locate);
+    test_write_file("labels.txt", "ant\nbee\nant\n");
+    const char *out =
+        test_run("%s " ARRAYS "splits.npz --array test --coordinates 1,2 --labels labels.txt",
+                 locate)
+            ->out;
+    ck_assert_ptr_nonnull(strstr(out, "label bee"));
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
+    tcase_add_test(tests, commands_take_the_options_that_messages_name);
     tcase_add_loop_test(tests, takes_the_columns_named, 0, TEST_COUNT(choices));
     tcase_add_loop_test(tests, finds_the_array_or_names_the_cause, 0, TEST_COUNT(archives));
     tcase_add_loop_test(tests, labels_come_from_a_second_file, 0, TEST_COUNT(label_files));

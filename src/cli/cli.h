@@ -166,7 +166,7 @@ int cli_start_point(fmpq **point, const cli_model *model, const cli_args *args);
 
 /* For the option list of a command that calls cli_model_points. */
 /* clang-format off */
-#define CLI_POINT_OPTIONS {"label", "COLUMN", "The points' column of labels, by name or number"}
+#define CLI_POINT_OPTIONS {"label", "COLUMN", "The points' column or array of labels, by name or number"}, {"labels", "FILE", "A second file, with a label for each point"}, {"coordinates", "COLUMNS", "The points' columns to take, as in u,v or 2-5"}, {"array", "NAME", "The array of points in a .npz or .pt file"}
 /* clang-format on */
 
 /* read_options.c: the file as it is, under the options that settle how to read it. */

@@ -17,7 +17,7 @@ static int read_points(crease_points **points, const cli_args *args, const char 
     if (cli_choice(&header, args, "header", answers) != CLI_DONE)
         return CLI_BAD;
     options.header = (crease_header)header;
-    if (options.label_optional && !options.label)
+    if (options.label_optional && !options.label && !options.labels)
         options.label = "label";
     crease_error err;
     return cli_check(crease_points_read(points, path, &options, &err), &err);
@@ -32,6 +32,9 @@ int cli_slice_points(crease_points **points, slong dim, const cli_args *args)
 static crease_points_options data_options(const cli_model *model, const cli_args *args)
 {
     return (crease_points_options){.label = cli_value(args, "label"),
+                                   .labels = cli_value(args, "labels"),
+                                   .coordinates = cli_value(args, "coordinates"),
+                                   .array = cli_value(args, "array"),
                                    .one_input = model->net.dim == 1};
 }
 

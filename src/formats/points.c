@@ -62,10 +62,9 @@ static crease_status read_file(crease_points *points, const char *path, reader *
     return status;
 }
 
-crease_status crease_points_load(crease_points *points, const char *path,
-                                 const crease_points_options *options, crease_error *err)
+static crease_status load(crease_points *points, const char *path,
+                          const crease_points_options *options, crease_error *err)
 {
-    *points = (crease_points){0};
     if (!path)
         return crease_fail(err, CREASE_EINPUT, "no file of points is named");
     crease_points_options own = *options;
@@ -100,7 +99,7 @@ crease_status crease_points_read(crease_points **points, const char *path,
 {
     const crease_points_options none = {0};
     crease_points *made = crease_alloc(1, sizeof *made);
-    return deliver(points, made, crease_points_load(made, path, options ? options : &none, err));
+    return deliver(points, made, load(made, path, options ? options : &none, err));
 }
 
 crease_status crease_points_new(crease_points **points, const fmpq *coordinates, slong count,

@@ -13,9 +13,4 @@ struct crease_points {
     slong *rows;       /* where each point stands in the file, from 1 */
 };
 
-/* crease_points_read into the caller's struct. Clear it either way; a zeroed one may be too. */
-crease_status crease_points_load(crease_points *points, const char *path,
-                                 const crease_points_options *options, crease_error *err);
-void crease_points_clear(crease_points *points);
-
 #endif

@@ -12,6 +12,9 @@
 crease_status crease_points_allocate(crease_points *points, slong count, slong dim,
                                      crease_error *err);
 
+/* Leaves the points zeroed. */
+void crease_points_clear(crease_points *points);
+
 /* Any file of points in memory. The option `labels` plays no part. */
 crease_status crease_points_from_source(crease_points *points, const crease_source *source,
                                         const crease_points_options *options, crease_error *err);

@@ -194,6 +194,16 @@ static bool is_full_names(const layout *l, slong row, slong usual_width)
            l->grid.separator != ' ' && l->grid.separator != '\0';
 }
 
+/* The row before the points, unless that is one of some comments that follow a full header. */
+static slong header_above(const layout *l, slong start, slong usual_width)
+{
+    slong row = start - 1;
+    while (row >= 0 && is_spaced_comment(l, cell(l, row, 0)) &&
+           (l->grid.rows[row].count != usual_width || numbers_in(l, row) > 0))
+        row--;
+    return row >= 0 && l->grid.rows[row].count == usual_width ? row : start - 1;
+}
+
 static crease_status find_rows(layout *l, crease_error *err)
 {
     slong rows = l->grid.row_count, start = 0;
@@ -223,7 +233,7 @@ static crease_status find_rows(layout *l, crease_error *err)
                                l->grid.rows[start].number);
     }
     l->start = start;
-    l->header = header == CREASE_HEADER_NO ? -1 : start - 1;
+    l->header = header == CREASE_HEADER_NO ? -1 : header_above(l, start, usual_width);
     return start < rows ? CREASE_OK : crease_fail(err, CREASE_EINPUT, "no row of numbers");
 }
 

@@ -41,6 +41,11 @@ slong crease_dims_product(crease_dims dims, int from, int to)
     return product;
 }
 
+slong crease_dims_position(crease_dims dims, int axis, slong index)
+{
+    return index / crease_dims_product(dims, axis + 1, dims.rank) % dims.axis[axis];
+}
+
 bool crease_dims_equal(crease_dims a, crease_dims b)
 {
     return a.rank == b.rank && memcmp(a.axis, b.axis, (size_t)a.rank * sizeof(slong)) == 0;

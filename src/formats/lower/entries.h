@@ -19,6 +19,9 @@ crease_status crease_dims_size(slong *size, crease_dims dims, crease_error *err)
 /* The product of axes from .. to - 1 of dims that crease_dims_size accepts. */
 slong crease_dims_product(crease_dims dims, int from, int to);
 
+/* Where entry `index` stands along an axis. */
+slong crease_dims_position(crease_dims dims, int axis, slong index);
+
 bool crease_dims_equal(crease_dims a, crease_dims b);
 crease_status crease_dims_broadcast(crease_dims *result, crease_dims a, crease_dims b,
                                     crease_error *err);

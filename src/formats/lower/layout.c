@@ -89,6 +89,21 @@ crease_status crease_lower_take(crease_value *result, crease_builder *builder,
     return crease_value_deliver(result, builder, &made, status);
 }
 
+crease_status crease_lower_pick(crease_value *result, crease_builder *builder,
+                                const crease_value *x, crease_dims dims,
+                                crease_entry_source *source, const void *context, crease_error *err)
+{
+    crease_value made = {0};
+    crease_status status = crease_lower_constant(&made, builder, dims, NULL, err);
+    made.variable = x->variable;
+    for (slong i = 0; status == CREASE_OK && i < made.size; i++) {
+        slong from = source(i, context);
+        if (from >= 0)
+            status = crease_entry_copy(made.at + i, builder, x->at + from, err);
+    }
+    return crease_value_deliver(result, builder, &made, status);
+}
+
 static crease_status joined_dims(crease_dims *dims, const crease_value *const *parts, slong count,
                                  int axis, crease_error *err)
 {

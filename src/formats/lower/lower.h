@@ -76,6 +76,13 @@ crease_status crease_lower_take(crease_value *result, crease_builder *builder,
                                 const crease_value *x, int axis, const slong *index, slong count,
                                 const fmpq *fill, crease_error *err);
 
+/* Entry i of the result is entry source(i, context) of x, or 0 where that is -1. */
+typedef slong crease_entry_source(slong index, const void *context);
+crease_status crease_lower_pick(crease_value *result, crease_builder *builder,
+                                const crease_value *x, crease_dims dims,
+                                crease_entry_source *source, const void *context,
+                                crease_error *err);
+
 crease_status crease_lower_concat(crease_value *result, crease_builder *builder,
                                   const crease_value *const *parts, slong count, int axis,
                                   crease_error *err);
@@ -128,6 +135,14 @@ crease_status crease_lower_dense(crease_value *result, crease_builder *builder,
                                  const crease_value *x, const crease_value *weight, bool transposed,
                                  const crease_value *bias, crease_error *err);
 
+/* Position k of `count` along an axis of x is the combination of its `length` positions that
+ * row(form, k, length, context) pushes on an empty form. */
+typedef crease_status crease_mixing_row(crease_form *row, slong position, slong length,
+                                        void *context);
+crease_status crease_lower_mix(crease_value *result, crease_builder *builder, const crease_value *x,
+                               int axis, slong count, crease_mixing_row *row, void *context,
+                               crease_error *err);
+
 /* creases.c: on a constant, these only compute. origin labels the new layer and may be NULL. */
 
 /* One neuron for each entry, with the slope given or, for NULL, a ReLU. */
@@ -177,6 +192,15 @@ crease_status crease_lower_conv(crease_value *result, crease_builder *builder,
                                 const crease_value *x, const crease_value *kernel,
                                 const crease_value *bias, crease_window window, slong groups,
                                 crease_error *err);
+
+/* The adjoint of that, with kernel [channels, filters / groups, space...]. `before` and `after`
+ * crop the result, or lengthen it if negative. The window's numbers are at most
+ * CREASE_LOWER_MAX_ENTRIES in size, its strides and dilations positive, and its `padding` plays no
+ * part. */
+crease_status crease_lower_conv_transpose(crease_value *result, crease_builder *builder,
+                                          const crease_value *x, const crease_value *kernel,
+                                          const crease_value *bias, crease_window window,
+                                          slong groups, crease_error *err);
 
 typedef enum {
     CREASE_POOL_SUM,

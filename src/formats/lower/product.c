@@ -101,3 +101,26 @@ crease_status crease_lower_dense(crease_value *result, crease_builder *builder,
             crease_lower_along(&made, builder, &made, CREASE_ADD, bias, made.dims.rank - 1, err);
     return crease_value_deliver(result, builder, &made, status);
 }
+
+crease_status crease_lower_mix(crease_value *result, crease_builder *builder, const crease_value *x,
+                               int axis, slong count, crease_mixing_row *row, void *context,
+                               crease_error *err)
+{
+    crease_dims dims = x->dims;
+    slong length = dims.axis[axis], inner = crease_dims_product(dims, axis + 1, dims.rank);
+    dims.axis[axis] = count;
+    crease_value made = {0};
+    crease_status status = crease_lower_constant(&made, builder, dims, NULL, err);
+    made.variable = x->variable;
+    crease_form form;
+    crease_form_init(&form);
+    for (slong i = 0; count > 0 && status == CREASE_OK && i < made.size; i++) {
+        status = row(&form, i / inner % count, length, context);
+        for (slong k = 0; k < form.length; k++)
+            form.signal[k] = (i / inner / count * length + form.signal[k]) * inner + i % inner;
+        if (status == CREASE_OK)
+            status = crease_entry_combine(made.at + i, builder, &form, x->at, err);
+    }
+    crease_form_clear(&form);
+    return crease_value_deliver(result, builder, &made, status);
+}

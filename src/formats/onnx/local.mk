@@ -2,13 +2,16 @@
 src_libcrease_la_SOURCES += src/formats/lower/lower.h src/formats/lower/entries.h \
 	src/formats/lower/arithmetic.c src/formats/lower/batch.c src/formats/lower/builder.c \
 	src/formats/lower/creases.c src/formats/lower/dims.c src/formats/lower/layout.c \
-	src/formats/lower/product.c src/formats/lower/window.c
+	src/formats/lower/product.c src/formats/lower/transposed.c src/formats/lower/window.c
 
 ONNX_READER = src/formats/onnx/external.c src/formats/onnx/model.c src/formats/onnx/op_affine.c \
 	src/formats/onnx/op_constant.c src/formats/onnx/op_crease.c src/formats/onnx/op_index.c \
 	src/formats/onnx/op_shape.c src/formats/onnx/op_window.c src/formats/onnx/operands.c \
 	src/formats/onnx/ports.c src/formats/onnx/step.c src/formats/onnx/tail.c \
-	src/formats/onnx/tensor.c src/formats/onnx/wiring.c
+	src/formats/onnx/tensor.c src/formats/onnx/wiring.c \
+	src/formats/onnx/batch.c src/formats/onnx/folding.c src/formats/onnx/op_einsum.c \
+	src/formats/onnx/op_exact.c src/formats/onnx/op_pick.c src/formats/onnx/op_quantised.c \
+	src/formats/onnx/op_reduce.c src/formats/onnx/op_resize.c src/formats/onnx/op_smooth.c
 src_libcrease_la_SOURCES += src/formats/onnx/onnx.h src/formats/onnx/reader.h $(ONNX_READER)
 
 ONNX_SCHEMA = src/formats/onnx/schema.pb-c.c src/formats/onnx/schema.pb-c.h

@@ -38,10 +38,10 @@ static crease_status read_opsets(onnx_model *model, const CreaseOnnx__Model *fil
         if (!*opset->domain || strcmp(opset->domain, "ai.onnx") == 0)
             model->opset = FLINT_MAX(model->opset, opset->version);
     }
-    if (!file->graph || model->opset == 0)
-        return crease_fail(err, CREASE_EINPUT, "cut short, or not ONNX: it has no %s",
-                           file->graph ? "opset" : "graph");
-    if (model->opset < CREASE_ONNX_FIRST_OPSET || model->opset > CREASE_ONNX_LAST_OPSET)
+    if (!file->graph)
+        return crease_fail(err, CREASE_EINPUT, "cut short, or not ONNX: it has no graph");
+    if (model->opset != 0 &&
+        (model->opset < CREASE_ONNX_FIRST_OPSET || model->opset > CREASE_ONNX_LAST_OPSET))
         return crease_fail(err, CREASE_EUNSUPPORTED,
                            "it uses ONNX opset %" PRId64 "; export it with one from %d to %d",
                            model->opset, CREASE_ONNX_FIRST_OPSET, CREASE_ONNX_LAST_OPSET);
@@ -59,10 +59,16 @@ static void note_dropped(onnx_reader *reader)
                         "%ld node%s on which no output depends", unused, unused == 1 ? "" : "s");
 }
 
-/* Lowers the whole graph. If `batch` is not NULL, it receives the size of the batch that the inputs
- * may be, and the network is laid out sample by sample. */
-static crease_status lower_graph(crease_net *net, slong *batch, const onnx_model *model,
-                                 slong thrift, crease_error *err)
+/* How a first axis of fixed size is lowered. */
+typedef enum {
+    ONE_SAMPLE,  /* as one row that stands for all */
+    EACH_SAMPLE, /* whole, with the network laid out sample by sample */
+    NO_BATCH
+} batching;
+
+/* Lowers the whole graph. *batch receives the size of the batch that the inputs may be. */
+static crease_status lower_graph(crease_net *net, slong *batch, batching how,
+                                 const onnx_model *model, slong thrift, crease_error *err)
 {
     onnx_reader reader = {.model = model};
     crease_builder_init(&reader.builder);
@@ -70,8 +76,9 @@ static crease_status lower_graph(crease_net *net, slong *batch, const onnx_model
     reader.builder.steps_left /= thrift;
 
     crease_status status = crease_onnx_wiring_init(&reader.wiring, model->graph, err);
-    if (status == CREASE_OK && batch)
-        *batch = reader.builder.samples = crease_onnx_batch_size(&reader);
+    *batch = status == CREASE_OK ? crease_onnx_batch_size(&reader) : 1;
+    reader.rows = how == ONE_SAMPLE ? *batch : 1;
+    reader.builder.samples = how == EACH_SAMPLE ? *batch : 1;
     if (status == CREASE_OK)
         status = crease_onnx_lower_inputs(&reader, err);
     for (slong k = 0; status == CREASE_OK && k < reader.wiring.needed; k++)
@@ -85,28 +92,35 @@ static crease_status lower_graph(crease_net *net, slong *batch, const onnx_model
     return status;
 }
 
-/* A model exported from an example batch has that batch's size fixed in its inputs. Whether the
- * first axis is a batch is decided by lowering all of it, since constants may mention its size. */
+/* A model exported from an example batch has that batch's size fixed in its inputs. Where the nodes
+ * do not show one by one that the first axis is a batch, lowering all of it decides. */
 static crease_status lower_model(crease_net *net, const onnx_model *model, slong thrift,
                                  crease_error *err)
 {
-    slong batch = 1;
-    crease_status status = lower_graph(net, &batch, model, thrift, err);
+    slong batch;
+    crease_status status = lower_graph(net, &batch, ONE_SAMPLE, model, thrift, err);
     if (batch == 1)
         return status;
-    if (status == CREASE_ELIMIT)
-        return crease_fail_at(err, status, "with a fixed batch of %ld (export a batch of 1)",
-                              batch);
-    if (status != CREASE_OK)
-        return status;
-    if (crease_lower_unbatch(net, batch)) {
+    bool is_batch = status == CREASE_OK;
+    if (!is_batch) {
+        crease_error first = err ? *err : (crease_error){""};
+        status = lower_graph(net, &batch, EACH_SAMPLE, model, thrift, err);
+        if (status == CREASE_ELIMIT)
+            return crease_fail_at(err, status,
+                                  "%.500s; with all of a fixed batch of %ld (export a batch of 1)",
+                                  first.message, batch);
+        if (status != CREASE_OK)
+            return status;
+        is_batch = crease_lower_unbatch(net, batch);
+    }
+    if (is_batch) {
         crease_net_note(net, CREASE_NOTE_ASSUMED,
                         "the input's first axis is a batch, as its %ld rows are treated alike and "
                         "apart; the network is that of one row",
                         batch);
         return CREASE_OK;
     }
-    status = lower_graph(net, NULL, model, thrift, err);
+    status = lower_graph(net, &batch, NO_BATCH, model, thrift, err);
     crease_net_note(net, CREASE_NOTE_ASSUMED,
                     "the input's first axis is no batch; the entries of all %ld rows are inputs",
                     batch);
@@ -122,6 +136,10 @@ static crease_status read_model(crease_net *net, const CreaseOnnx__Model *file, 
     crease_status status = read_opsets(&model, file, err);
     if (status == CREASE_OK)
         status = lower_model(&made, &model, thrift, err);
+    if (status == CREASE_OK && model.opset == 0)
+        crease_net_note(&made, CREASE_NOTE_ASSUMED,
+                        "the file names no opset; its nodes mean the same in each from %d to %d",
+                        CREASE_ONNX_FIRST_OPSET, CREASE_ONNX_LAST_OPSET);
     if (status == CREASE_OK)
         crease_net_swap(net, &made);
     crease_net_clear(&made);

@@ -28,8 +28,9 @@ static crease_status lower_arithmetic(onnx_step *step)
     if (status == CREASE_OK)
         status =
             crease_lower_arithmetic(step->result, step->builder, step->x, operation, &b, step->err);
-    if (status == CREASE_OK && operation == CREASE_DIVIDE && !crease_onnx_is_float(step->out->type))
-        crease_onnx_truncate(step->result);
+    if (status == CREASE_OK && operation == CREASE_DIVIDE && !step->result->variable &&
+        !crease_onnx_is_float(step->out->type))
+        status = crease_onnx_round_result(step);
     return status;
 }
 

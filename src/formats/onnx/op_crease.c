@@ -27,9 +27,12 @@ static crease_status lower_leaky_relu(onnx_step *step)
 static crease_status lower_prelu(onnx_step *step)
 {
     crease_value slopes = *crease_onnx_operand(step, 1);
-    if (step->reader->model->opset < 7 && slopes.dims.rank == 1)
-        while (slopes.dims.rank < step->x->dims.rank - 1)
-            slopes.dims.axis[slopes.dims.rank++] = 1;
+    bool by_channel = false;
+    if (slopes.dims.rank == 1 && slopes.size > 1 && step->x->dims.rank > 2 &&
+        crease_onnx_opset_before(&by_channel, step, 7) != CREASE_OK)
+        return CREASE_EAMBIGUOUS;
+    while (by_channel && slopes.dims.rank < step->x->dims.rank - 1)
+        slopes.dims.axis[slopes.dims.rank++] = 1;
     if (slopes.size == 1)
         slopes.dims.rank = 0;
     return crease_lower_slopes(step->result, step->builder, step->x, &slopes, step->origin,

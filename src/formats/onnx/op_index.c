@@ -109,6 +109,7 @@ static crease_status pad_axis(const onnx_step *step, int axis, int64_t before, i
                            axis);
     if (before == 0 && after == 0)
         return CREASE_OK;
+    step->reader->named_first_axis |= axis == 0;
     run r = {.first = -FLINT_MAX(before, 0),
              .stride = 1,
              .count = before + length + after,
@@ -137,6 +138,7 @@ static crease_status pad_with(onnx_step *step, const fmpq_t fill)
     if (pads.count != 2 * axes.rank)
         return crease_fail(step->err, CREASE_ESHAPE, "it has %ld pads for %d axes", pads.count,
                            axes.rank);
+    step->reader->named_first_axis = false; /* unless it is padded */
     status = crease_onnx_pass(step);
     for (int k = 0; status == CREASE_OK && k < axes.rank; k++)
         status = pad_axis(step, (int)axes.axis[k], pads.at[k], pads.at[axes.rank + k], (beyond)mode,
@@ -240,6 +242,7 @@ static crease_status lower_split(onnx_step *step)
         onnx_wire *wire = crease_onnx_wire(&step->reader->wiring, step->node->output[p]);
         if (wire) {
             wire->type = step->out->type;
+            wire->packed_bits = step->out->packed_bits;
             wire->weighted_by = step->out->weighted_by;
             status = take_run(&wire->value, step, step->x, axis,
                               (run){.first = used, .stride = 1, .count = count, .length = length});

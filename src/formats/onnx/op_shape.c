@@ -24,6 +24,8 @@ static crease_status lower_reshape(onnx_step *step)
 {
     crease_dims dims;
     crease_status status = crease_onnx_shape(&dims, step, 1);
+    if (status == CREASE_OK)
+        status = crease_onnx_sample_dims(&dims, step);
     if (status != CREASE_OK)
         return status;
     int inferred = -1;
@@ -122,6 +124,34 @@ static crease_status lower_transpose(onnx_step *step)
     return crease_lower_transpose(step->result, step->builder, step->x, order, step->err);
 }
 
+/* The variant is 1 for DepthToSpace. Both cut the axes into six and put those in another order. */
+static crease_status lower_blocks(onnx_step *step)
+{
+    static const char *const modes[] = {"DCR", "CRD", NULL};
+    static const slong orders[3][6] = {{0, 3, 4, 1, 5, 2}, {0, 1, 4, 2, 5, 3}, {0, 3, 5, 1, 2, 4}};
+    int mode;
+    crease_status status = crease_onnx_choice(&mode, step, "mode", modes);
+    if (status != CREASE_OK)
+        return status;
+    const slong *size = step->x->dims.axis, n = size[0], c = size[1], h = size[2], w = size[3];
+    slong b = crease_onnx_integer(step, "blocksize", 0);
+    bool spreads = step->op->variant;
+    if (step->x->dims.rank != 4 || step->x->size == 0 || b < 1 || b > step->x->size ||
+        (spreads ? c % (b * b) : h % b + w % b) != 0)
+        return crease_fail(step->err, CREASE_ESHAPE, "its blocks do not fit the shape %s",
+                           crease_dims_show(step->x->dims).text);
+    crease_value cut = *step->x;
+    cut.dims = !spreads ? (crease_dims){6, {n, c, h / b, b, w / b, b}}
+               : mode   ? (crease_dims){6, {n, c / (b * b), b, b, h, w}}
+                        : (crease_dims){6, {n, b, b, c / (b * b), h, w}};
+    status = crease_lower_transpose(step->result, step->builder, &cut, orders[spreads ? mode : 2],
+                                    step->err);
+    if (status == CREASE_OK)
+        step->result->dims = spreads ? (crease_dims){4, {n, c / (b * b), h * b, w * b}}
+                                     : (crease_dims){4, {n, c * b * b, h / b, w / b}};
+    return status;
+}
+
 const onnx_operator crease_onnx_shape_operators[] = {
     {"Identity", crease_onnx_pass, 0, 1, 1, "", 0},
     {"Dropout", lower_dropout, 0, 1, 3, "is_test:i ratio:f seed:i", 0},
@@ -130,4 +160,6 @@ const onnx_operator crease_onnx_shape_operators[] = {
     {"Squeeze", lower_squeeze, 0, 1, 2, "axes:I", 0},
     {"Unsqueeze", lower_unsqueeze, 0, 1, 2, "axes:I", 0},
     {"Transpose", lower_transpose, 0, 1, 1, "perm:I", 0},
+    {"DepthToSpace", lower_blocks, 1, 1, 1, "blocksize:i mode:s", 0},
+    {"SpaceToDepth", lower_blocks, 0, 1, 1, "blocksize:i", 0},
     {0}};

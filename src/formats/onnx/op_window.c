@@ -1,4 +1,4 @@
-/* ONNX's convolution, pools and reductions. */
+/* ONNX's convolutions and pools. */
 #include "formats/onnx/reader.h"
 
 enum { FIRST_SPATIAL = 2 };
@@ -72,22 +72,109 @@ static crease_status read_window(crease_window *window, onnx_step *step)
     return read_padding(window, step);
 }
 
-static crease_status lower_conv(onnx_step *step)
+static bool in_range(int64_t value, int64_t least)
 {
-    const crease_value *kernel = crease_onnx_operand(step, 1);
-    crease_window window;
-    crease_status status = read_window(&window, step);
-    if (status != CREASE_OK)
-        return status;
-    for (int k = FIRST_SPATIAL; k < kernel->dims.rank; k++)
-        if (crease_onnx_attribute(step, "kernel_shape") &&
-            window.axis[k].size != kernel->dims.axis[k])
+    return value >= least && value <= CREASE_LOWER_MAX_ENTRIES;
+}
+
+/* The cells from the first of a window to its last, or 0 if its numbers are out of range. */
+static slong span_of(const crease_window *window, int k)
+{
+    bool fits = in_range(window->axis[k].size, 1) && in_range(window->axis[k].dilation, 1) &&
+                in_range(window->axis[k].stride, 1);
+    return fits ? (window->axis[k].size - 1) * window->axis[k].dilation + 1 : 0;
+}
+
+/* Where strides outrun the window, the padding of auto_pad is negative. Some runtimes then pad
+ * nothing, and others leave out half of the excess at the start. */
+static crease_status check_same(const onnx_step *step, const crease_window *window)
+{
+    for (int k = FIRST_SPATIAL; window->padding != CREASE_PAD_GIVEN && k < step->x->dims.rank;
+         k++) {
+        slong span = span_of(window, k);
+        slong excess = span ? (step->x->dims.axis[k] - 1) % window->axis[k].stride + 1 - span : 0;
+        if (excess > 1 + (window->padding == CREASE_PAD_SAME_LOWER))
+            return crease_fail(step->err, CREASE_EAMBIGUOUS,
+                               "its auto_pad asks for a negative padding on axis %d, on which "
+                               "runtimes differ; export it with \"pads\"",
+                               k);
+    }
+    return CREASE_OK;
+}
+
+static crease_status read_kernel_window(crease_window *window, onnx_step *step)
+{
+    crease_dims sizes = crease_onnx_operand(step, 1)->dims;
+    crease_status status = read_window(window, step);
+    for (int k = FIRST_SPATIAL; status == CREASE_OK && k < sizes.rank; k++) {
+        if (crease_onnx_attribute(step, "kernel_shape") && window->axis[k].size != sizes.axis[k])
             return crease_fail(step->err, CREASE_ESHAPE,
                                "its \"kernel_shape\" is not that of its kernel, %s",
-                               crease_dims_show(kernel->dims).text);
-    return crease_lower_conv(step->result, step->builder, step->x, kernel,
+                               crease_dims_show(sizes).text);
+        window->axis[k].size = sizes.axis[k];
+    }
+    return status;
+}
+
+static crease_status lower_conv(onnx_step *step)
+{
+    crease_window window;
+    crease_status status = read_kernel_window(&window, step);
+    if (status == CREASE_OK)
+        status = check_same(step, &window);
+    if (status != CREASE_OK)
+        return status;
+    return crease_lower_conv(step->result, step->builder, step->x, crease_onnx_operand(step, 1),
                              crease_onnx_operand(step, 2), window,
                              crease_onnx_integer(step, "group", 1), step->err);
+}
+
+/* Settles what a transposed convolution crops from axis k, which `extra` lengthens. `wanted` is the
+ * length of the result, if the node gives that. */
+static crease_status settle_crop(crease_window *window, const onnx_step *step, int k, int64_t extra,
+                                 const int64_t *wanted)
+{
+    slong *before = &window->axis[k].before, *after = &window->axis[k].after;
+    slong span = span_of(window, k), length = step->x->dims.axis[k],
+          stride = window->axis[k].stride;
+    if (!span || !in_range(extra, 0) || !in_range(*before, 0) || !in_range(*after, 0) ||
+        (wanted && !in_range(*wanted, 1)))
+        return crease_fail(step->err, CREASE_ESHAPE,
+                           "its window or padding on axis %d is out of range", k);
+    if (wanted || window->padding != CREASE_PAD_GIVEN) {
+        slong total = (length - 1) * stride + span + extra - (wanted ? *wanted : length * stride);
+        bool old = false; /* the specification gave an odd cell to the other end */
+        if (wanted && total > 0 && total % 2 &&
+            crease_onnx_opset_before(&old, step, 11) != CREASE_OK)
+            return CREASE_EAMBIGUOUS;
+        if (old || (total < 0 && (!wanted || extra - total >= stride)))
+            return crease_fail(step->err, CREASE_EAMBIGUOUS,
+                               "runtimes differ on its padding of axis %d; export it with \"pads\"",
+                               k);
+        *before = FLINT_MAX(0, (total + (window->padding != CREASE_PAD_SAME_UPPER)) / 2);
+        *after = total - *before;
+    }
+    *after -= extra;
+    return CREASE_OK;
+}
+
+static crease_status lower_conv_transpose(onnx_step *step)
+{
+    crease_window window;
+    onnx_list extra, wanted;
+    crease_status status = read_kernel_window(&window, step);
+    if (status == CREASE_OK)
+        status = spatial_list(&extra, step, "output_padding", 1);
+    if (status == CREASE_OK)
+        status = spatial_list(&wanted, step, "output_shape", 1);
+    for (int k = 0; status == CREASE_OK && FIRST_SPATIAL + k < step->x->dims.rank; k++)
+        status = settle_crop(&window, step, FIRST_SPATIAL + k, extra.given ? extra.at[k] : 0,
+                             wanted.given ? wanted.at + k : NULL);
+    if (status != CREASE_OK)
+        return status;
+    return crease_lower_conv_transpose(step->result, step->builder, step->x,
+                                       crease_onnx_operand(step, 1), crease_onnx_operand(step, 2),
+                                       window, crease_onnx_integer(step, "group", 1), step->err);
 }
 
 /* `storage_order` concerns only MaxPool's second output. */
@@ -100,6 +187,8 @@ static crease_status lower_pool(onnx_step *step)
                            : (crease_pool)step->op->variant;
     crease_window window;
     crease_status status = read_window(&window, step);
+    if (status == CREASE_OK)
+        status = check_same(step, &window);
     if (status != CREASE_OK)
         return status;
     return crease_lower_pool(step->result, step->builder, step->x, pool, window, step->origin,
@@ -118,75 +207,16 @@ static crease_status lower_global_pool(onnx_step *step)
                              window, step->origin, step->err);
 }
 
-/* Finds the window of a reduction and the shape of its result. */
-static crease_status read_reduction(crease_window *window, crease_dims *kept, onnx_step *step)
-{
-    onnx_list list;
-    crease_dims axes, dims = step->x->dims;
-    crease_status status = crease_onnx_list(&list, step, "axes", 1);
-    if (status != CREASE_OK)
-        return status;
-    list.given = list.count > 0 || crease_onnx_integer(step, "noop_with_empty_axes", 0);
-    status = crease_onnx_axes(&axes, step, list, dims.rank);
-    bool reduced[CREASE_LOWER_MAX_RANK] = {false};
-    for (int k = 0; k < axes.rank; k++)
-        reduced[axes.axis[k]] = true;
-    *window = crease_window_unit();
-    *kept = (crease_dims){0};
-    for (int k = 0; k < dims.rank; k++) {
-        window->axis[k].size = reduced[k] ? dims.axis[k] : 1;
-        if (!reduced[k] || crease_onnx_integer(step, "keepdims", 1))
-            kept->axis[kept->rank++] = reduced[k] ? 1 : dims.axis[k];
-    }
-    return status;
-}
-
-static crease_status lower_reduce(onnx_step *step)
-{
-    crease_window window;
-    crease_dims kept;
-    crease_status status = read_reduction(&window, &kept, step);
-    if (status == CREASE_OK)
-        status = crease_lower_pool(step->result, step->builder, step->x,
-                                   (crease_pool)step->op->variant, window, step->origin, step->err);
-    if (status == CREASE_OK)
-        step->result->dims = kept;
-    return status;
-}
-
-/* Exporters use it to multiply the sizes of a shape. */
-static crease_status lower_reduce_product(onnx_step *step)
-{
-    crease_window window;
-    crease_dims kept;
-    crease_status status = read_reduction(&window, &kept, step);
-    if (status != CREASE_OK)
-        return status;
-    if (step->x->variable || crease_dims_product(kept, 0, kept.rank) != 1)
-        return crease_fail(step->err, CREASE_EUNSUPPORTED,
-                           "only the product of a whole constant is supported");
-    status =
-        crease_lower_constant(step->result, step->builder, kept, &(const fmpq){1, 1}, step->err);
-    for (slong i = 0; status == CREASE_OK && i < step->x->size; i++)
-        status = crease_lower_scalar(step->result, step->builder, step->result, CREASE_MULTIPLY,
-                                     step->x->at[i].bias, step->err);
-    return status;
-}
-
 #define WINDOW "auto_pad:s dilations:I kernel_shape:I pads:I strides:I "
-#define REDUCTION "axes:I keepdims:i noop_with_empty_axes:i"
 
 const onnx_operator crease_onnx_window_operators[] = {
     {"Conv", lower_conv, 0, 2, 3, WINDOW "group:i", ONNX_WEIGHTS},
+    {"ConvTranspose", lower_conv_transpose, 0, 2, 3,
+     WINDOW "group:i output_padding:I output_shape:I", ONNX_WEIGHTS},
     {"AveragePool", lower_pool, CREASE_POOL_MEAN, 1, 1, WINDOW "ceil_mode:i count_include_pad:i",
      0},
     {"MaxPool", lower_pool, CREASE_POOL_MAX, 1, 1, WINDOW "ceil_mode:i storage_order:i",
      ONNX_CREASE},
     {"GlobalAveragePool", lower_global_pool, CREASE_POOL_MEAN, 1, 1, "", 0},
     {"GlobalMaxPool", lower_global_pool, CREASE_POOL_MAX, 1, 1, "", ONNX_CREASE},
-    {"ReduceSum", lower_reduce, CREASE_POOL_SUM, 1, 2, REDUCTION, 0},
-    {"ReduceMean", lower_reduce, CREASE_POOL_MEAN, 1, 2, REDUCTION, 0},
-    {"ReduceMax", lower_reduce, CREASE_POOL_MAX, 1, 2, REDUCTION, ONNX_CREASE},
-    {"ReduceMin", lower_reduce, CREASE_POOL_MIN, 1, 2, REDUCTION, ONNX_CREASE},
-    {"ReduceProd", lower_reduce_product, 0, 1, 2, REDUCTION, 0},
     {0}};

@@ -110,12 +110,23 @@ crease_status crease_onnx_choice(int *index, const onnx_step *step, const char *
                        given);
 }
 
-static crease_status check_constant(const onnx_step *step, size_t index)
+crease_status crease_onnx_check_constant(const onnx_step *step, size_t index)
 {
     if (crease_onnx_operand(step, index)->variable)
         return crease_fail(step->err, CREASE_EUNSUPPORTED,
                            "its input %zu depends on the network's input, but must be constant",
                            index + 1);
+    return CREASE_OK;
+}
+
+crease_status crease_onnx_opset_before(bool *before, const onnx_step *step, int64_t version)
+{
+    *before = step->reader->model->opset < version;
+    if (step->reader->model->opset == 0)
+        return crease_fail(step->err, CREASE_EAMBIGUOUS,
+                           "its meaning changed in opset %" PRId64 ", and the file, which may be "
+                           "cut short, names no opset",
+                           version);
     return CREASE_OK;
 }
 
@@ -127,13 +138,13 @@ crease_status crease_onnx_scalar(fmpq_t value, const onnx_step *step, size_t ind
     if (input->size != 1)
         return crease_fail(step->err, CREASE_ESHAPE, "its input %zu is not one number", index + 1);
     fmpq_set(value, input->at->bias);
-    return check_constant(step, index);
+    return crease_onnx_check_constant(step, index);
 }
 
 static crease_status list_input(onnx_list *list, onnx_step *step, size_t index)
 {
     const crease_value *input = crease_onnx_operand(step, index);
-    crease_status status = check_constant(step, index);
+    crease_status status = crease_onnx_check_constant(step, index);
     if (status == CREASE_OK)
         status = crease_builder_spend(step->builder, 0, input->size, step->err);
     if (status != CREASE_OK)
@@ -189,6 +200,7 @@ crease_status crease_onnx_axis(int *axis, const onnx_step *step, int64_t given, 
         return crease_fail(step->err, CREASE_ESHAPE, "there is no axis %" PRId64 " among %d", given,
                            rank);
     *axis = (int)(given < 0 ? given + rank : given);
+    step->reader->named_first_axis |= *axis == 0;
     return CREASE_OK;
 }
 

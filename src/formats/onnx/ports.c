@@ -32,8 +32,7 @@ static crease_status input_shape(crease_dims *dims, bool *open, const CreaseOnnx
                                k);
         *open = true;
     }
-    slong size;
-    return crease_dims_size(&size, *dims, err);
+    return CREASE_OK;
 }
 
 slong crease_onnx_batch_size(const onnx_reader *reader)
@@ -45,7 +44,7 @@ slong crease_onnx_batch_size(const onnx_reader *reader)
         if (!free_input(reader, i))
             continue;
         if (input_shape(&dims, &open, reader->model->graph->input[i], NULL) != CREASE_OK || open ||
-            dims.rank < 2 || (batch && batch != dims.axis[0]))
+            dims.rank < 2 || dims.axis[0] > INT32_MAX || (batch && batch != dims.axis[0]))
             return 1;
         batch = dims.axis[0];
     }
@@ -53,11 +52,16 @@ slong crease_onnx_batch_size(const onnx_reader *reader)
 }
 
 /* Gives wire its type and, with no entries yet, its shape. */
-static crease_status declare_input(onnx_wire *wire, crease_net *net, const CreaseOnnx__Port *port,
-                                   crease_error *err)
+static crease_status declare_input(onnx_wire *wire, onnx_reader *reader,
+                                   const CreaseOnnx__Port *port, crease_error *err)
 {
+    crease_net *net = &reader->builder.net;
     bool open;
+    slong size;
     crease_status status = input_shape(&wire->value.dims, &open, port, err);
+    wire->value.dims.axis[0] /= reader->rows;
+    if (status == CREASE_OK)
+        status = crease_dims_size(&size, wire->value.dims, err);
     if (status == CREASE_OK)
         status = crease_onnx_type(&wire->type, port->type->tensor->element, err);
     if (status != CREASE_OK)
@@ -107,7 +111,7 @@ crease_status crease_onnx_lower_inputs(onnx_reader *reader, crease_error *err)
         onnx_wire *wire = free_input(reader, i);
         if (!wire)
             continue;
-        crease_status status = declare_input(wire, &reader->builder.net, graph->input[i], err);
+        crease_status status = declare_input(wire, reader, graph->input[i], err);
         if (status != CREASE_OK)
             return status;
         dims.axis[1] += width_per_sample(reader, wire->value.dims);

@@ -12,6 +12,7 @@
 #include "formats/onnx/schema.pb-c.h"
 
 #define ONNX_ML_DOMAIN "ai.onnx.ml"
+#define ONNX_RUNTIME_DOMAIN "com.microsoft"
 
 typedef CreaseOnnx__Attribute onnx_attribute;
 typedef CreaseOnnx__Node onnx_node;
@@ -20,7 +21,7 @@ typedef CreaseOnnx__Tensor onnx_tensor;
 typedef struct {
     const CreaseOnnx__Graph *graph;
     const char *path;
-    int64_t opset;
+    int64_t opset; /* 0 if the file does not say */
     bool imports_ml;
 } onnx_model;
 
@@ -32,6 +33,7 @@ typedef struct onnx_wire {
     const onnx_tensor *stored; /* a constant that is not decoded yet */
     crease_value value;
     crease_dtype type;
+    int packed_bits;          /* of a narrow type, which `type` holds widened; else 0 */
     slong weighted_by;        /* the last matrix product or convolution since a crease */
     struct onnx_wire *logits; /* in a dropped tail, which has no value: what entered the tail */
     slong tail_start;         /* and the node by which it entered */
@@ -67,7 +69,9 @@ typedef struct {
     const onnx_model *model;
     onnx_wiring wiring;
     crease_builder builder;
-    char followers[512]; /* the operators dropped after the start of a tail, each as ", Name" */
+    slong rows; /* the samples that the one being lowered stands for: see batch.c. Else 1 */
+    bool named_first_axis; /* by the node being lowered */
+    char followers[512];   /* the operators dropped after the start of a tail, each as ", Name" */
 } onnx_reader;
 
 /* ports.c */
@@ -85,6 +89,10 @@ crease_status crease_onnx_lower_outputs(crease_net *net, onnx_reader *reader, cr
 crease_status crease_onnx_type(crease_dtype *type, int64_t code, crease_error *err);
 bool crease_onnx_is_float(crease_dtype type);
 
+/* The same for the type and the packed bits of wire, where a stored tensor or a quantisation may
+ * also have a narrow type. That is widened. */
+crease_status crease_onnx_stored_type(onnx_wire *wire, int64_t code, crease_error *err);
+
 /* Sets the value and the type of wire. If `infinite` is not NULL, the tensor may be one infinity,
  * which sets *infinite to its sign and reads as 0. */
 crease_status crease_onnx_decode(onnx_wire *wire, int *infinite, onnx_reader *reader,
@@ -100,11 +108,13 @@ crease_status crease_onnx_external(unsigned char **bytes, size_t size, const onn
 typedef struct onnx_step onnx_step;
 
 enum {
-    ONNX_WEIGHTS = 1,     /* named as the source of the next layer */
-    ONNX_CREASE = 2,      /* makes neurons */
-    ONNX_ML = 4,          /* belongs to ONNX_ML_DOMAIN */
-    ONNX_LAZY = 8,        /* decodes its inputs after the first for itself */
-    ONNX_ALL_OUTPUTS = 16 /* computes more than the first output */
+    ONNX_WEIGHTS = 1,      /* named as the source of the next layer */
+    ONNX_CREASE = 2,       /* makes neurons */
+    ONNX_ML = 4,           /* belongs to ONNX_ML_DOMAIN */
+    ONNX_LAZY = 8,         /* decodes its inputs after the first for itself */
+    ONNX_ALL_OUTPUTS = 16, /* computes more than the first output */
+    ONNX_CONSTANTS = 32,   /* is refused unless all its inputs are constant */
+    ONNX_RUNTIME = 64      /* is known in ONNX_RUNTIME_DOMAIN too */
 };
 
 #define ONNX_MANY INT32_MAX
@@ -123,7 +133,9 @@ typedef struct {
 
 extern const onnx_operator crease_onnx_affine_operators[], crease_onnx_constant_operators[],
     crease_onnx_crease_operators[], crease_onnx_index_operators[], crease_onnx_shape_operators[],
-    crease_onnx_window_operators[];
+    crease_onnx_window_operators[], crease_onnx_einsum_operators[], crease_onnx_exact_operators[],
+    crease_onnx_pick_operators[], crease_onnx_quantised_operators[], crease_onnx_reduce_operators[],
+    crease_onnx_resize_operators[], crease_onnx_smooth_operators[];
 
 /* One node being lowered. */
 struct onnx_step {
@@ -137,6 +149,8 @@ struct onnx_step {
     const char *label, *origin;
     int64_t *lists[4]; /* integers taken from inputs, freed after the step */
     int list_count;
+    bool rounded; /* some constant, which the step will note */
+    int curve;    /* being applied: see op_smooth.c */
     crease_error *err;
 };
 
@@ -152,8 +166,51 @@ crease_status crease_onnx_pass(onnx_step *step);
 bool crease_onnx_in_tail(const onnx_reader *reader, const onnx_node *node);
 crease_status crease_onnx_drop(onnx_reader *reader, slong index, crease_error *err);
 
-/* op_constant.c: rounds the entries of a constant towards zero. */
-void crease_onnx_truncate(crease_value *value);
+/* batch.c */
+
+/* The shape of x in the file's model, where a variable has the rows of all the samples. */
+crease_dims crease_onnx_whole_dims(const onnx_step *step, const crease_value *x);
+
+/* Turns the shape that Reshape gives the whole batch into that of one sample. */
+crease_status crease_onnx_sample_dims(crease_dims *dims, const onnx_step *step);
+
+/* Fails unless the node just lowered treats the samples alike and apart. */
+crease_status crease_onnx_check_rows(const onnx_step *step);
+
+/* folding.c */
+
+/* Rounds x to the nearest number of a type of floats, ties to even, or towards zero for integers.
+ * Returns false on overflow. */
+bool crease_onnx_nearest(fmpq_t result, const fmpq_t x, crease_dtype type);
+
+/* The nearest integer, ties to even. */
+void crease_onnx_nearest_integer(fmpq_t result, const fmpq_t x);
+
+/* crease_onnx_nearest in place, to the type of the result. The step then notes any rounding of a
+ * float. */
+crease_status crease_onnx_round(fmpq_t x, onnx_step *step);
+
+/* An entry of input `index` as a runtime holds it, for an operator that jumps: exact arithmetic on
+ * constants may end just short of the integer that a float reaches. */
+crease_status crease_onnx_held(fmpq_t result, const fmpq_t x, const onnx_step *step, size_t index);
+
+/* The bits in the significand of a type of floats. */
+slong crease_onnx_precision(crease_dtype type);
+
+/* An entry of a result from those of two constants. result starts as 0. */
+typedef crease_status onnx_function(fmpq_t result, const fmpq_t a, const fmpq_t b, onnx_step *step);
+
+/* Entry by entry, broadcasting. A NULL b is 0. Each call of the function counts as `cost` steps. */
+crease_status crease_onnx_map(crease_value *result, onnx_step *step, onnx_function *function,
+                              slong cost, const crease_value *a, const crease_value *b);
+
+/* Replaces the result, a constant, by its crease_onnx_round. */
+crease_status crease_onnx_round_result(onnx_step *step);
+
+/* op_smooth.c: a function such as mpfr_exp of each entry of a constant, rounded. */
+typedef enum { ONNX_SQRT, ONNX_EXP, ONNX_LOG } onnx_curve;
+crease_status crease_onnx_curve(crease_value *result, onnx_step *step, onnx_curve curve,
+                                const crease_value *x);
 
 /* operands.c */
 
@@ -175,6 +232,11 @@ crease_status crease_onnx_vector(crease_value *result, const onnx_step *step,
 /* The place of a string attribute in `choices`, which ends with NULL. The default is the first. */
 crease_status crease_onnx_choice(int *index, const onnx_step *step, const char *name,
                                  const char *const *choices);
+
+crease_status crease_onnx_check_constant(const onnx_step *step, size_t index);
+
+/* Fails if the file does not give its opset, for a node whose meaning changed in `version`. */
+crease_status crease_onnx_opset_before(bool *before, const onnx_step *step, int64_t version);
 
 /* A constant input of one entry. Leaves value alone if the input is left out. */
 crease_status crease_onnx_scalar(fmpq_t value, const onnx_step *step, size_t index);

@@ -6,8 +6,13 @@
 static const onnx_operator *find_operator(const char *name)
 {
     const onnx_operator *const tables[] = {
-        crease_onnx_affine_operators, crease_onnx_constant_operators, crease_onnx_crease_operators,
-        crease_onnx_index_operators,  crease_onnx_shape_operators,    crease_onnx_window_operators};
+        crease_onnx_affine_operators, crease_onnx_constant_operators,
+        crease_onnx_crease_operators, crease_onnx_index_operators,
+        crease_onnx_shape_operators,  crease_onnx_window_operators,
+        crease_onnx_einsum_operators, crease_onnx_exact_operators,
+        crease_onnx_pick_operators,   crease_onnx_quantised_operators,
+        crease_onnx_reduce_operators, crease_onnx_resize_operators,
+        crease_onnx_smooth_operators};
     for (size_t t = 0; t < sizeof tables / sizeof tables[0]; t++)
         for (const onnx_operator *op = tables[t]; op->name; op++)
             if (strcmp(op->name, name) == 0)
@@ -15,30 +20,25 @@ static const onnx_operator *find_operator(const char *name)
     return NULL;
 }
 
-static crease_status refuse_operator(const onnx_node *node, crease_error *err)
+static bool reads_input(const onnx_step *step)
 {
-    static const char *const curved[] = {"Celu",
-                                         "Cos",
-                                         "Elu",
-                                         "Erf",
-                                         "Exp",
-                                         "Gelu",
-                                         "HardSwish",
-                                         "Log",
-                                         "Mish",
-                                         "Pow",
-                                         "Selu",
-                                         "Sin",
-                                         "Softplus",
-                                         "Softsign",
-                                         "Swish",
-                                         "GroupNormalization",
-                                         "InstanceNormalization",
-                                         "LayerNormalization"};
-    for (size_t k = 0; k < sizeof curved / sizeof curved[0]; k++)
-        if (strcmp(node->op, curved[k]) == 0)
-            return crease_fail(err, CREASE_EUNSUPPORTED, "it is not piecewise linear");
-    return crease_fail(err, CREASE_EUNSUPPORTED, "the operator is not supported");
+    for (size_t k = 0; k < step->node->n_input; k++)
+        if (crease_onnx_input(step, k) && crease_onnx_operand(step, k)->variable)
+            return true;
+    return false;
+}
+
+static crease_status refuse_operator(const onnx_step *step)
+{
+    const char *name = step->node->op;
+    if (reads_input(step) && (strstr(name, "uantize") || strstr(name, "QLinear")))
+        return crease_fail(step->err, CREASE_EUNSUPPORTED,
+                           "it quantises what depends on the input, which makes the network a step "
+                           "function; quantise only the weights");
+    if (reads_input(step) &&
+        (strstr(name, "Normalization") || (step->op && step->op->flags & ONNX_CONSTANTS)))
+        return crease_fail(step->err, CREASE_EUNSUPPORTED, "it is not piecewise linear");
+    return crease_fail(step->err, CREASE_EUNSUPPORTED, "the operator is not supported");
 }
 
 static crease_status check_domain(const onnx_model *model, const onnx_node *node, crease_error *err)
@@ -47,6 +47,9 @@ static crease_status check_domain(const onnx_model *model, const onnx_node *node
     if (is_ml && !model->imports_ml)
         return crease_fail(err, CREASE_EINPUT, "the file is cut short, or lacks the opset of %s",
                            ONNX_ML_DOMAIN);
+    const onnx_operator *op = find_operator(node->op);
+    if (strcmp(node->domain, ONNX_RUNTIME_DOMAIN) == 0 && op && op->flags & ONNX_RUNTIME)
+        return CREASE_OK;
     if (!is_ml && *node->domain && strcmp(node->domain, "ai.onnx") != 0)
         return crease_fail(err, CREASE_EUNSUPPORTED,
                            "operators of the domain \"%s\" are not supported; if it is a function "
@@ -144,11 +147,18 @@ static crease_status run(onnx_step *step, slong index)
     step->x = first ? &first->value : NULL;
     step->result = &step->out->value;
     step->out->type = first ? first->type : CREASE_F32;
+    step->out->packed_bits = first ? first->packed_bits : 0;
+    step->reader->named_first_axis = false;
     step->out->weighted_by = flags & ONNX_WEIGHTS ? index : flags & ONNX_CREASE ? -1 : weights;
 
     crease_status status = step->op->lower(step);
     if (status == CREASE_OK)
         status = check_integers(step->out, step->err);
+    if (status == CREASE_OK)
+        status = crease_onnx_check_rows(step);
+    if (step->rounded)
+        crease_net_note(&step->builder->net, CREASE_NOTE_ROUNDED,
+                        "constants, to the type that %s asks for", step->label);
     for (int k = 0; k < step->list_count; k++)
         flint_free(step->lists[k]);
     flint_free(origin);
@@ -166,8 +176,9 @@ static crease_status lower_operator(onnx_reader *reader, slong index, const char
                       .out = crease_onnx_wire(&reader->wiring, node->output[0]),
                       .label = label,
                       .err = err};
-    if (!step.op || (strcmp(node->domain, ONNX_ML_DOMAIN) == 0) != !!(step.op->flags & ONNX_ML))
-        return refuse_operator(node, err);
+    if (!step.op || (strcmp(node->domain, ONNX_ML_DOMAIN) == 0) != !!(step.op->flags & ONNX_ML) ||
+        (step.op->flags & ONNX_CONSTANTS && reads_input(&step)))
+        return refuse_operator(&step);
     crease_status status = check_ports(&step);
     if (status == CREASE_OK)
         status = crease_onnx_check_attributes(&step);

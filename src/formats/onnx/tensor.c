@@ -2,6 +2,7 @@
 #include "formats/onnx/reader.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum { LOCATION_INLINE = 0, LOCATION_EXTERNAL = 1 };
 
@@ -20,6 +21,60 @@ crease_status crease_onnx_type(crease_dtype *type, int64_t code, crease_error *e
     return crease_fail(err, CREASE_EUNSUPPORTED,
                        "element type %" PRId64 " is not a float or an integer that crease reads",
                        code);
+}
+
+/* A type of 8 bits or fewer that weights are quantised to. Several share a byte, low bits first. */
+typedef struct {
+    int64_t code;
+    crease_dtype widened;
+    int bits;
+    int fraction_bits, bias; /* of a float */
+    unsigned largest;        /* the greatest encoding of a finite float, without the sign */
+    bool unsigned_zero;      /* the encoding of -0 is a NaN */
+} narrow_type;
+
+static const narrow_type *narrow_type_of(int64_t code)
+{
+    static const narrow_type types[] = {{17, CREASE_F32, 8, 3, 7, 0x7E, false},  /* E4M3FN */
+                                        {18, CREASE_F32, 8, 3, 8, 0x7F, true},   /* E4M3FNUZ */
+                                        {19, CREASE_F32, 8, 2, 15, 0x7B, false}, /* E5M2 */
+                                        {20, CREASE_F32, 8, 2, 16, 0x7F, true},  /* E5M2FNUZ */
+                                        {23, CREASE_F32, 4, 1, 1, 0x7, false},   /* E2M1 */
+                                        {.code = 21, CREASE_U8, 4},
+                                        {.code = 22, CREASE_I8, 4},
+                                        {.code = 25, CREASE_U8, 2},
+                                        {.code = 26, CREASE_I8, 2}};
+    for (size_t k = 0; k < sizeof types / sizeof *types; k++)
+        if (types[k].code == code)
+            return types + k;
+    return NULL;
+}
+
+/* Entry i, from the byte that holds it. Returns false for a NaN or an infinity. */
+static bool narrow_value(fmpq_t value, const narrow_type *type, uint64_t byte, slong i)
+{
+    unsigned top = 1U << (type->bits - 1),
+             bits = (unsigned)(byte >> (i * type->bits % 8)) & (2 * top - 1);
+    if (type->widened != CREASE_F32) {
+        fmpq_set_si(value, (slong)bits - (type->widened == CREASE_I8 ? 2 * (bits & top) : 0), 1);
+        return true;
+    }
+    unsigned magnitude = bits & (top - 1), hidden = 1U << type->fraction_bits;
+    int exponent = (int)(magnitude / hidden);
+    double size = ldexp(magnitude % hidden + (exponent ? hidden : 0),
+                        FLINT_MAX(exponent, 1) - type->bias - type->fraction_bits);
+    crease_number_set_double(value, bits & top ? -size : size);
+    return magnitude <= type->largest && !(type->unsigned_zero && bits == top);
+}
+
+crease_status crease_onnx_stored_type(onnx_wire *wire, int64_t code, crease_error *err)
+{
+    const narrow_type *narrow = narrow_type_of(code);
+    wire->packed_bits = narrow ? narrow->bits : 0;
+    if (!narrow)
+        return crease_onnx_type(&wire->type, code, err);
+    wire->type = narrow->widened;
+    return CREASE_OK;
 }
 
 bool crease_onnx_is_float(crease_dtype type)
@@ -99,28 +154,42 @@ static crease_status fill(onnx_wire *wire, int *infinite, crease_builder *builde
     return status;
 }
 
+static crease_status fill_narrow(onnx_wire *wire, const onnx_tensor *tensor,
+                                 const unsigned char *raw, crease_error *err)
+{
+    const narrow_type *type = narrow_type_of(tensor->type);
+    for (slong i = 0; type && i < wire->value.size; i++)
+        if (!narrow_value(wire->value.at[i].bias, type,
+                          element_bits(tensor, raw, 1, i * type->bits / 8), i))
+            return crease_fail(err, CREASE_EINPUT, "entry %ld is NaN or infinite", i + 1);
+    return CREASE_OK;
+}
+
 crease_status crease_onnx_decode(onnx_wire *wire, int *infinite, onnx_reader *reader,
                                  const onnx_tensor *tensor, crease_error *err)
 {
     crease_dims dims;
     slong count = 0;
     unsigned char *external = NULL;
-    crease_status status = crease_onnx_type(&wire->type, tensor->type, err);
+    crease_status status = crease_onnx_stored_type(wire, tensor->type, err);
     if (status == CREASE_OK)
         status =
             crease_onnx_dims(&dims, (onnx_list){true, (slong)tensor->n_dims, tensor->dims}, err);
     if (status == CREASE_OK)
         status = crease_dims_size(&count, dims, err);
+    crease_dtype unit = wire->packed_bits ? CREASE_U8 : wire->type;
+    size_t units = (size_t)(wire->packed_bits ? (count * wire->packed_bits + 7) / 8 : count);
     if (status == CREASE_OK)
-        status = check_storage(tensor, wire->type, dims, (size_t)count, err);
+        status = check_storage(tensor, unit, dims, units, err);
     if (status == CREASE_OK && tensor->location == LOCATION_EXTERNAL)
-        status = crease_onnx_external(&external, (size_t)count * crease_dtype_size(wire->type),
-                                      tensor, reader->model->path, err);
+        status = crease_onnx_external(&external, units * crease_dtype_size(unit), tensor,
+                                      reader->model->path, err);
     if (status == CREASE_OK)
         status = crease_lower_constant(&wire->value, &reader->builder, dims, NULL, err);
+    const unsigned char *raw = tensor->raw.len > 0 ? tensor->raw.data : external;
     if (status == CREASE_OK)
-        status = fill(wire, infinite, &reader->builder, tensor,
-                      tensor->raw.len > 0 ? tensor->raw.data : external, err);
+        status = wire->packed_bits ? fill_narrow(wire, tensor, raw, err)
+                                   : fill(wire, infinite, &reader->builder, tensor, raw, err);
     flint_free(external);
     return status == CREASE_OK ? status : crease_fail_at(err, status, "tensor \"%s\"", wire->name);
 }
