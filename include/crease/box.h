@@ -32,6 +32,9 @@ crease_status crease_box_around(crease_box *box, const fmpq *point, const fmpq_t
  * the ends are then unspecified. */
 crease_status crease_box_intersect(crease_box *box, const crease_box *other, crease_error *err);
 
+/* Writes the box's centre. For NULL it writes nothing, so zeros stay the centre of R^d. */
+void crease_box_centre(fmpq *centre, const crease_box *box);
+
 /* The number of inputs that are not fixed, or -1 for NULL. */
 slong crease_box_free_inputs(const crease_box *box);
 

@@ -22,13 +22,13 @@ typedef struct {
 void crease_graph_init(crease_graph *graph);
 void crease_graph_clear(crease_graph *graph);
 
-/* Enumerates the regions once, as crease_count does with these options, whose visitor must be
- * NULL. Replaces graph and, unless it is NULL, counts. Fails as crease_count does, and with
- * CREASE_ELIMIT past the limit above; graph is then empty. */
+/* Enumerates the regions once, as crease_count does with these options, whose visitor and
+ * checkpoint must be NULL. Replaces graph and, unless it is NULL, counts. Fails as crease_count
+ * does, and with CREASE_ELIMIT past the limit above; graph is then empty. */
 crease_status crease_graph_build(crease_graph *graph, crease_counts *counts, const crease_net *net,
                                  const crease_count_options *options, crease_error *err);
 
-/* Writes the node's sign, -1, 0 or 1, for each neuron. */
+/* Writes the node's sign, -1, 0 or 1, for each neuron, or nothing if there is no such node. */
 void crease_graph_signs(int8_t *signs, const crease_graph *graph, slong node);
 
 /* The node with these signs, or -1. Time: O(log nodes) comparisons. */
@@ -49,7 +49,8 @@ typedef struct {
 } crease_diameter_options;
 
 /* Bounds the diameter of a graph that was built, until the bounds meet, a limit is reached or a
- * stop is requested. Memory: about 70 bytes a node, or 90 MB if that is more. */
+ * stop is requested. Memory: about 70 bytes a node, or 90 MB if that is more. An empty graph
+ * gets zeros. */
 void crease_graph_diameter(crease_diameter *diameter, const crease_graph *graph,
                            const crease_diameter_options *options);
 

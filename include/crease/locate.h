@@ -37,6 +37,10 @@ typedef enum {
     CREASE_NOT_REACHED
 } crease_place;
 
+/* The place of one point. Fails as crease_locate does. */
+crease_status crease_place_of(crease_place *place, const crease_net *net, const crease_box *box,
+                              const fmpq *point, crease_error *err);
+
 /* "region", "crease", "outside" or "not reached". */
 const char *crease_place_name(crease_place place);
 

@@ -60,7 +60,7 @@ crease_ball crease_ball_from(const fmpq_t value)
 
 bool crease_ball_is_sharp(crease_ball ball)
 {
-    return ball.radius <= fabs(ball.middle) * 0x1p-52 && isfinite(ball.middle);
+    return ball_is_sharp(ball);
 }
 
 int crease_cursor_worker(const crease_cursor *cursor)

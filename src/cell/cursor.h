@@ -152,6 +152,11 @@ void crease_cursor_plane_row(fmpz *row, crease_cursor *cursor, slong plane);
 
 crease_ball crease_ball_from(const fmpq_t value);
 
+static inline bool ball_is_sharp(crease_ball ball)
+{
+    return (ball.radius * 0x1p52 <= fabs(ball.middle)) & (ball.radius < INFINITY);
+}
+
 static inline crease_ball ball_from_wide(crease_wide x)
 {
     return (crease_ball){x.high + 0.0, wide_doubt(x)}; /* the sum turns -0 into 0 */

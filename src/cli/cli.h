@@ -118,6 +118,9 @@ int cli_sink_open(cli_sink *sink, const char *path);
 int cli_sink_commit(cli_sink *sink);
 void cli_sink_discard(cli_sink *sink);
 
+/* ending.c: for work that answers a stop at once, but may need long to write what it has found. */
+void cli_allow_slow_writing(void);
+
 /* counts_report.c */
 
 /* The fields of `count`, as JSON and as lines of text. */

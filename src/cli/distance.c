@@ -1,7 +1,5 @@
 #include "cli/cli.h"
 
-#include <crease/graph.h>
-
 static void report_json(const cli_args *args, const crease_net *net, const crease_path *path)
 {
     json_t *regions = path->signs ? json_array() : json_null();
@@ -61,8 +59,8 @@ static int run(const cli_args *args)
 }
 
 static const cli_option options[] = {
-    {"from", "X1,X2,...", "A point in the first region (required)"},
-    {"to", "X1,X2,...", "A point in the last region (required)"},
+    {"from", "POINT", "A point in the first region: X1,X2,..., FILE or FILE:ROW (required)"},
+    {"to", "POINT", "A point in the last region (required)"},
     {"limit", "N", "Give up after examining N regions one by one (default 1e6)"},
     {0}};
 

@@ -136,3 +136,8 @@ void cli_answer_stop(void)
     if (stop_requested)
         answered = true;
 }
+
+void cli_allow_slow_writing(void)
+{
+    answered = true;
+}

@@ -1,6 +1,5 @@
 #include "cli/cli.h"
 
-#include <crease/graph.h>
 #include <float.h>
 
 static int read_format(crease_graph_format *format, const char *path)
@@ -19,6 +18,10 @@ static int read_format(crease_graph_format *format, const char *path)
 static int read_limits(crease_diameter_options *limits, const cli_args *args)
 {
     *limits = (crease_diameter_options){.run = &args->run};
+    if (cli_value(args, "no-diameter") &&
+        (cli_value(args, "time-limit") || cli_value(args, "searches")))
+        return cli_fail(
+            "--time-limit and --searches limit the diameter, which --no-diameter skips");
     if (cli_seconds(&limits->time_limit, args, "time-limit") != CLI_DONE)
         return CLI_BAD;
     if (cli_value(args, "time-limit") && limits->time_limit == 0)
@@ -46,6 +49,13 @@ static void report_unbuilt(const cli_args *args, const crease_net *net)
         cli_print_line(args, "incomplete", "stopped before all regions were found");
 }
 
+static void print_size(const cli_args *args, const crease_net *net, const crease_graph *graph)
+{
+    cli_print_shape(args, net);
+    cli_print_line(args, "nodes", "%ld", graph->nodes);
+    cli_print_line(args, "edges", "%ld", graph->edges);
+}
+
 static void report(const cli_args *args, const crease_net *net, const crease_graph *graph,
                    const crease_diameter *diameter, bool complete)
 {
@@ -59,9 +69,7 @@ static void report(const cli_args *args, const crease_net *net, const crease_gra
                                  (json_int_t)diameter->searches, "complete", complete),
                        net);
     } else {
-        cli_print_shape(args, net);
-        cli_print_line(args, "nodes", "%ld", graph->nodes);
-        cli_print_line(args, "edges", "%ld", graph->edges);
+        print_size(args, net, graph);
         if (diameter->lower == diameter->upper)
             cli_print_line(args, "diameter", "%ld", diameter->lower);
         else
@@ -73,6 +81,20 @@ static void report(const cli_args *args, const crease_net *net, const crease_gra
     }
     flint_free(from);
     flint_free(to);
+}
+
+static void report_size(const cli_args *args, const crease_net *net, const crease_graph *graph,
+                        bool complete)
+{
+    if (args->json) {
+        cli_print_json(args,
+                       json_pack("{s:I, s:I, s:n, s:b}", "nodes", (json_int_t)graph->nodes, "edges",
+                                 (json_int_t)graph->edges, "diameter", "complete", complete),
+                       net);
+    } else {
+        print_size(args, net, graph);
+        cli_print_notes(args, net);
+    }
 }
 
 /* sink has no stream when no file was asked for. */
@@ -90,7 +112,9 @@ static int study(const cli_args *args, const cli_model *model,
         if (status == CLI_DONE)
             status = cli_sink_commit(sink);
     }
-    if (status != CLI_BAD && graph.nodes > 0) {
+    if (status != CLI_BAD && graph.nodes > 0 && cli_value(args, "no-diameter")) {
+        report_size(args, &model->net, &graph, status == CLI_DONE);
+    } else if (status != CLI_BAD && graph.nodes > 0) {
         crease_diameter diameter;
         crease_graph_diameter(&diameter, &graph, limits);
         if (diameter.lower < diameter.upper)
@@ -124,6 +148,7 @@ static int run(const cli_args *args)
 
 static const cli_option options[] = {
     {"output", "FILE", "Write the graph to a .graphml, .dot or .csv file"},
+    {"no-diameter", NULL, "Only build the graph, and write it if asked"},
     {"time-limit", "S", "Spend at most about S seconds on the diameter"},
     {"searches", "N", "Spend at most N breadth-first searches on it, the same on every machine"},
     {0}};

@@ -2,7 +2,7 @@
 pkginclude_HEADERS += include/crease/read.h
 src_libcrease_la_SOURCES += src/formats/read.c \
 	src/formats/array.c src/formats/array.h src/formats/dtype.c src/formats/dtype.h \
-	src/formats/npy.c src/formats/npy.h
+	src/formats/npy.c src/formats/npy.h src/formats/npz_write.c src/formats/npz_write.h
 src_libcrease_la_SOURCES += \
 	src/formats/tensors/archive.c src/formats/tensors/archive.h src/formats/tensors/chain.c \
 	src/formats/tensors/chain.h src/formats/tensors/flow.c src/formats/tensors/flow.h \

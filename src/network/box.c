@@ -61,6 +61,14 @@ crease_status crease_box_parse(crease_box *box, const char *text, crease_error *
     return CREASE_OK;
 }
 
+void crease_box_centre(fmpq *centre, const crease_box *box)
+{
+    for (slong j = 0; centre && box && j < box->dim; j++) {
+        fmpq_add(centre + j, box->low + j, box->high + j);
+        fmpq_div_2exp(centre + j, centre + j, 1);
+    }
+}
+
 slong crease_box_free_inputs(const crease_box *box)
 {
     slong count = 0;

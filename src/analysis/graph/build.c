@@ -5,6 +5,7 @@
  * neighbour. Every other facet is "loose": it is listed under its own signs, which turn up exactly
  * twice, and the two regions are joined. */
 #include <crease/graph.h>
+#include <crease/walk.h>
 
 #include <assert.h>
 #include <string.h>
@@ -49,12 +50,16 @@ void crease_graph_clear(crease_graph *graph)
 
 void crease_graph_signs(int8_t *signs, const crease_graph *graph, slong node)
 {
+    if (!signs || !graph || node < 0 || node >= graph->nodes)
+        return;
     const uint64_t *packed = graph->packed_signs + node * crease_packed_words(graph->neurons);
     crease_unpack(signs, packed, graph->neurons);
 }
 
 slong crease_graph_find(const crease_graph *graph, const int8_t *signs)
 {
+    if (!graph || !signs)
+        return -1;
     crease_records nodes = crease_graph_records(graph);
     uint64_t *key = crease_alloc(nodes.words, sizeof(uint64_t));
     crease_pack(key, signs, graph->neurons);
@@ -74,10 +79,11 @@ static void add_loose(crease_records *loose, const uint64_t *region, const slong
         crease_packed_set(facet, zeros[z], 0);
 }
 
-static bool collect(void *context, int worker, const crease_region *region)
+static crease_status collect(void *context, crease_cursor *cursor, crease_error *err)
 {
     builder *b = context;
-    worker_lists *lists = b->lists + worker;
+    const crease_region *region = crease_cursor_region(cursor);
+    worker_lists *lists = b->lists + crease_cursor_worker(cursor);
     uint64_t *record = crease_records_push(&lists->regions);
     slong records = 1;
     crease_pack(record, region->signs, b->graph->neurons);
@@ -93,10 +99,14 @@ static bool collect(void *context, int worker, const crease_region *region)
     }
     lists->bytes += records * 16 * b->words + 8 + 4 * region->degree;
     if (lists->bytes < UNREPORTED_BYTES)
-        return true;
+        return CREASE_OK;
     b->bytes += lists->bytes;
     lists->bytes = 0;
-    return b->bytes <= CREASE_MAX_GRAPH_BYTES;
+    if (b->bytes <= CREASE_MAX_GRAPH_BYTES)
+        return CREASE_OK;
+    return crease_fail(err, CREASE_ELIMIT,
+                       "the graph needs more than the limit of %d GB; use a smaller box",
+                       (int)(CREASE_MAX_GRAPH_BYTES >> 30));
 }
 
 static void gather_loose(builder *b)
@@ -211,30 +221,27 @@ static void assemble(builder *b)
 crease_status crease_graph_build(crease_graph *graph, crease_counts *counts, const crease_net *net,
                                  const crease_count_options *options, crease_error *err)
 {
-    crease_count_options visiting = options ? *options : (crease_count_options){0};
-    assert(!visiting.visit);
+    const crease_count_options chosen = options ? *options : (crease_count_options){0};
+    CREASE_REQUIRE(graph && net && !chosen.visit && !chosen.checkpoint, err);
     crease_graph_clear(graph);
     *graph = (crease_graph){.neurons = net->neurons};
     slong words = crease_packed_words(net->neurons);
     crease_records empty = crease_records_new(net->neurons, words);
     builder b = {.graph = graph,
                  .words = words,
-                 .threads = crease_run_threads(visiting.run),
+                 .threads = crease_run_threads(chosen.run),
                  .regions = empty,
                  .loose = empty};
     b.lists = crease_alloc(b.threads, sizeof(worker_lists));
     for (int t = 0; t < b.threads; t++)
         b.lists[t].regions = b.lists[t].loose = empty;
-    crease_counts unwanted;
-    crease_counts_init(&unwanted);
-
-    visiting.visit = collect;
-    visiting.context = &b;
-    crease_status status = crease_count(counts ? counts : &unwanted, net, &visiting, err);
-    if (b.bytes > CREASE_MAX_GRAPH_BYTES)
-        status = crease_fail(err, CREASE_ELIMIT,
-                             "the graph needs more than the limit of %d GB; use a smaller box",
-                             (int)(CREASE_MAX_GRAPH_BYTES >> 30));
+    const crease_walk_options walk = {.box = chosen.box,
+                                      .engine = chosen.engine,
+                                      .run = chosen.run,
+                                      .cells = chosen.cells,
+                                      .leaf = collect,
+                                      .context = &b};
+    crease_status status = crease_walk(counts, net, &walk, err);
     if (status == CREASE_OK)
         assemble(&b);
 
@@ -245,6 +252,5 @@ crease_status crease_graph_build(crease_graph *graph, crease_counts *counts, con
     flint_free(b.lists);
     crease_records_clear(&b.regions);
     crease_records_clear(&b.loose);
-    crease_counts_clear(&unwanted);
     return status;
 }

@@ -184,7 +184,11 @@ static bool choose_sources(state *s)
 void crease_graph_diameter(crease_diameter *diameter, const crease_graph *graph,
                            const crease_diameter_options *options)
 {
-    slong nodes = graph->nodes;
+    slong nodes = graph ? graph->nodes : 0;
+    if (diameter)
+        *diameter = (crease_diameter){0};
+    if (!diameter || nodes == 0)
+        return;
     state s = {.graph = graph,
                .options = options ? *options : (crease_diameter_options){0},
                .result = diameter,
@@ -195,7 +199,7 @@ void crease_graph_diameter(crease_diameter *diameter, const crease_graph *graph,
                .ceiling = crease_alloc(nodes, sizeof(uint32_t)),
                .sources = {0, nodes - 1}};
     s.deadline = crease_seconds() + s.options.time_limit;
-    *diameter = (crease_diameter){.upper = nodes - 1};
+    diameter->upper = nodes - 1;
     for (slong v = 0; v < nodes; v++) {
         s.open[v] = (uint32_t)v;
         s.ceiling[v] = UINT32_MAX;

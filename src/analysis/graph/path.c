@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "engine/simplex/probe.h"
+#include "network/domain.h"
 
 enum { DEFAULT_LIMIT = 1000000, FIRST_ALLOWANCE = 1024, GROWTH = 4, REGIONS_PER_STEP = 128 };
 
@@ -68,39 +69,56 @@ static void find_path(crease_path *path, const crease_net *net, const crease_spa
     crease_astar_free(search);
 }
 
-static crease_status locate(int8_t *signs, const crease_space *space, const crease_box *box,
-                            const fmpq *point, const char *which, crease_error *err)
+static crease_status locate(int8_t *signs, const crease_space *space, const crease_domain *domain,
+                            const fmpq *whole, const char *which, crease_error *err)
 {
-    if (box && !crease_box_contains(box, point))
-        return crease_fail(err, CREASE_EINPUT, "the point to go %s is not inside the box", which);
-    if (!crease_space_locate(signs, space, point))
-        return crease_fail(err, CREASE_EINPUT,
-                           "the point to go %s lies on a crease, so in no region; move it a little",
-                           which);
-    return CREASE_OK;
+    fmpq *point = crease_rationals_new(domain->net->dim);
+    crease_status status = CREASE_OK;
+    if (!crease_domain_project(point, domain, whole))
+        status = crease_fail(err, CREASE_EINPUT, "the point to go %s is not inside the box", which);
+    else if (!crease_space_locate(signs, space, point))
+        status = crease_fail(
+            err, CREASE_EINPUT,
+            "the point to go %s lies on a crease, so in no region; move it a little", which);
+    crease_rationals_free(point, domain->net->dim);
+    return status;
+}
+
+static crease_status path_in_domain(crease_path *path, const crease_domain *domain,
+                                    const fmpq *from, const fmpq *to, crease_path_options options,
+                                    crease_error *err)
+{
+    const crease_net *net = domain->net;
+    options.box = domain->box;
+    crease_space *space = crease_space_new(net, domain->box);
+    int8_t *ends = crease_alloc(2 * net->neurons, 1);
+    crease_status status = locate(ends, space, domain, from, "from", err);
+    if (status == CREASE_OK)
+        status = locate(ends + net->neurons, space, domain, to, "to", err);
+    if (status == CREASE_OK) {
+        for (slong i = 0; i < net->neurons; i++)
+            path->hamming += ends[i] != ends[net->neurons + i];
+        find_path(path, net, space, ends, &options);
+        if (!path->signs)
+            status = crease_fail(err, CREASE_ESTOPPED, "stopped before a shortest path was found");
+    }
+    flint_free(ends);
+    crease_space_free(space);
+    return status;
 }
 
 crease_status crease_shortest_path(crease_path *path, const crease_net *net, const fmpq *from,
                                    const fmpq *to, const crease_path_options *options,
                                    crease_error *err)
 {
-    crease_path_options chosen = options ? *options : (crease_path_options){0};
+    CREASE_REQUIRE(path, err);
     *path = (crease_path){0};
-    if (chosen.box && chosen.box->dim != net->dim)
-        return crease_fail(err, CREASE_ESHAPE, "the box has another dimension than the network");
-    crease_space *space = crease_space_new(net, chosen.box);
-    int8_t *ends = crease_alloc(2 * net->neurons, 1);
-    crease_status status = locate(ends, space, chosen.box, from, "from", err);
+    CREASE_REQUIRE(from && to, err);
+    const crease_path_options chosen = options ? *options : (crease_path_options){0};
+    crease_domain domain;
+    crease_status status = crease_domain_init(&domain, net, chosen.box, err);
     if (status == CREASE_OK)
-        status = locate(ends + net->neurons, space, chosen.box, to, "to", err);
-    if (status == CREASE_OK) {
-        for (slong i = 0; i < net->neurons; i++)
-            path->hamming += ends[i] != ends[net->neurons + i];
-        find_path(path, net, space, ends, &chosen);
-        if (!path->signs)
-            status = crease_fail(err, CREASE_ESTOPPED, "stopped before a shortest path was found");
-    }
-    flint_free(ends);
-    crease_space_free(space);
+        status = path_in_domain(path, &domain, from, to, chosen, err);
+    crease_domain_clear(&domain);
     return status;
 }

@@ -66,6 +66,7 @@ crease_status crease_graph_write(FILE *stream, const crease_graph *graph,
                                  crease_graph_format format, const crease_run *run,
                                  crease_error *err)
 {
+    CREASE_REQUIRE(stream && graph && (unsigned)format <= CREASE_GRAPH_CSV, err);
     writer w = {stream, graph, format, crease_alloc(graph->neurons + 1, 1)};
     fputs(heads[format], stream);
     for (slong v = 0; v < graph->nodes && !ferror(stream) && !crease_run_stopped(run); v++)

@@ -160,6 +160,22 @@ crease_status crease_locate(crease_location **location, const crease_net *net,
     return status;
 }
 
+crease_status crease_place_of(crease_place *place, const crease_net *net, const crease_box *box,
+                              const fmpq *point, crease_error *err)
+{
+    CREASE_REQUIRE(place && net && point, err);
+    const crease_locate_options options = {.box = box, .signs_only = true};
+    crease_points *points = NULL;
+    crease_location *location = NULL;
+    crease_status status = crease_points_new(&points, point, 1, net->dim, NULL, err);
+    if (status == CREASE_OK)
+        status = crease_locate(&location, net, points, &options, err);
+    *place = crease_location_place(location, 0);
+    crease_location_free(location);
+    crease_points_free(points);
+    return status;
+}
+
 void crease_location_free(crease_location *location)
 {
     if (!location)

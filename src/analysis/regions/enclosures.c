@@ -6,19 +6,20 @@
 #include "base/memory.h"
 #include "exact/lp.h"
 
-void crease_shape_norm(mpfr_t low, mpfr_t high, const crease_shape *shape)
+void crease_map_norm(mpfr_t low, mpfr_t high, crease_cursor *cursor)
 {
-    fmpq *map = crease_rationals_new(shape->dim + 2), *square = map + shape->dim + 1;
-    for (slong output = 0; output < shape->maker->net->outputs; output++) {
-        crease_shape_map(map, shape, output);
-        for (slong j = 1; j <= shape->dim; j++)
+    const crease_net *net = cursor->scene->domain.whole_net;
+    fmpq *map = crease_rationals_new(net->dim + 2), *square = map + net->dim + 1;
+    for (slong output = 0; output < net->outputs; output++) {
+        crease_cursor_exact_map(map, cursor, output, NULL);
+        for (slong j = 1; j <= net->dim; j++)
             fmpq_addmul(square, map + j, map + j);
     }
     fmpq_get_mpfr(low, square, MPFR_RNDD);
     fmpq_get_mpfr(high, square, MPFR_RNDU);
     mpfr_sqrt(low, low, MPFR_RNDD);
     mpfr_sqrt(high, high, MPFR_RNDU);
-    crease_rationals_free(map, shape->dim + 2);
+    crease_rationals_free(map, net->dim + 2);
 }
 
 /* Balls of any size fit exactly if some direction raises every half-space's row. */

@@ -7,29 +7,6 @@
 #include "exact/echelon.h"
 #include "exact/lp.h"
 
-static slong row_count(const crease_shape *shape)
-{
-    return shape->maker->net->neurons + shape->maker->net->outputs;
-}
-
-void crease_shape_init(crease_shape *shape, const crease_row_maker *maker, const crease_box *box)
-{
-    *shape = (crease_shape){.maker = maker, .box = box, .dim = maker->net->dim};
-    shape->rows = crease_integers_new(row_count(shape) * (shape->dim + 1));
-}
-
-void crease_shape_clear(crease_shape *shape)
-{
-    crease_integers_free(shape->rows, row_count(shape) * (shape->dim + 1));
-    crease_integers_free(shape->halfspaces, shape->capacity);
-}
-
-void crease_shape_set_rows(crease_shape *shape, const int8_t *signs)
-{
-    for (slong i = 0; i < row_count(shape); i++)
-        crease_make_row(shape->rows, shape->maker, i, signs);
-}
-
 static fmpz *append(crease_shape *shape)
 {
     slong width = shape->dim + 1;
@@ -107,58 +84,37 @@ static void append_walls(crease_shape *shape)
     crease_integers_free(rows, count * (dim + 1));
 }
 
-static void append_neuron(crease_shape *shape, slong i, int sign)
+void crease_shape_init(crease_shape *shape, crease_cursor *cursor, bool redundant)
 {
-    slong width = shape->dim + 1;
-    fmpz *halfspace = append(shape);
-    _fmpz_vec_scalar_mul_si(halfspace, shape->rows + i * width, width, sign);
-    crease_make_primitive(halfspace, width);
-}
-
-void crease_shape_set(crease_shape *shape, const crease_region *region)
-{
-    crease_shape_set_rows(shape, region->signs);
-    shape->count = 0;
-    shape->degree = region->degree;
-    for (slong f = 0; f < region->degree; f++) {
-        slong i = region->facet_zeros[region->facet_start[f]];
-        append_neuron(shape, i, region->signs[i]);
+    const crease_domain *domain = &cursor->scene->domain;
+    const crease_region *region = crease_cursor_region(cursor);
+    const slong width = cursor->dim + 1;
+    *shape = (crease_shape){
+        .domain = domain, .box = domain->box, .dim = cursor->dim, .degree = region->degree};
+    for (slong k = 0; k < (redundant ? cursor->settled : region->degree); k++) {
+        slong neuron = redundant ? k : cursor_facet_neuron(cursor, k);
+        if (region->signs[neuron] == 0)
+            continue;
+        fmpz *row = append(shape);
+        _fmpz_vec_scalar_mul_si(row, crease_rows_exact(crease_cursor_rows(cursor), neuron), width,
+                                region->signs[neuron]);
+        crease_make_primitive(row, width);
     }
-    if (shape->box)
+    for (slong wall = 0; shape->box && redundant && wall < 2 * shape->dim; wall++)
+        crease_wall_row(append(shape), shape->box, wall);
+    if (shape->box && !redundant)
         append_walls(shape);
 }
 
-void crease_shape_set_redundant(crease_shape *shape, const int8_t *signs)
+void crease_shape_clear(crease_shape *shape)
 {
-    crease_shape_set_rows(shape, signs);
-    shape->count = shape->degree = 0;
-    for (slong i = 0; i < shape->maker->net->neurons; i++)
-        if (signs[i] != 0)
-            append_neuron(shape, i, signs[i]);
-    for (slong wall = 0; shape->box && wall < 2 * shape->dim; wall++)
-        crease_wall_row(append(shape), shape->box, wall);
+    crease_integers_free(shape->halfspaces, shape->capacity);
 }
 
-void crease_shape_map(fmpq *map, const crease_shape *shape, slong output)
+void crease_shape_whole_row(fmpq *row, const crease_shape *shape, slong i)
 {
-    slong i = shape->maker->net->neurons + output;
-    for (slong j = 0; j <= shape->dim; j++)
-        fmpq_set_fmpz_frac(map + j, shape->rows + i * (shape->dim + 1) + j, shape->maker->unit + i);
-}
-
-void crease_shape_write_ine(FILE *stream, const crease_shape *shape)
-{
-    /* Neither library reads a matrix with no rows, so all of R^d is written as 1 >= 0. */
-    fprintf(stream, "region\nH-representation\nbegin\n%ld %ld rational\n",
-            FLINT_MAX(shape->count, 1), shape->dim + 1);
-    for (slong i = 0; i < FLINT_MAX(shape->count, 1); i++) {
-        for (slong j = 0; j <= shape->dim; j++) {
-            if (shape->count)
-                fmpz_fprint(stream, shape->halfspaces + i * (shape->dim + 1) + j);
-            else
-                fputc(j ? '0' : '1', stream);
-            fputc(j < shape->dim ? ' ' : '\n', stream);
-        }
-    }
-    fputs("end\n", stream);
+    const fmpz *halfspace = shape->halfspaces + i * (shape->dim + 1);
+    fmpz_set(fmpq_numref(row), halfspace);
+    for (slong k = 0; k < shape->dim; k++)
+        fmpz_set(fmpq_numref(row + 1 + shape->domain->input[k]), halfspace + 1 + k);
 }

@@ -44,6 +44,12 @@ static void describe(crease_region *region, void *engine, crease_cursor *cursor)
     *region = *((const member *)engine)->step->region;
 }
 
+crease_probe *crease_simplex_probe(const crease_cursor *cursor)
+{
+    return cursor->guide->describe == describe ? ((const member *)cursor->engine)->step->probe
+                                               : NULL;
+}
+
 typedef struct {
     crease_cursor *cursor;
     uint64_t *planes;
