@@ -175,6 +175,10 @@ START_TEST(a_time_limit_ends_the_work_as_an_interrupt_does)
 }
 END_TEST
 
+static const char *const greedy[] = {
+    "random --inputs 1000 --hidden 3000 -o out.json --threads 1",
+    "graph data/grid/d5_w16_l4_t0.safetensors -o out.csv --threads 16"};
+
 START_TEST(running_out_of_memory_gives_one_message)
 {
     if (!test_has("ulimit -v 150000; crease --version", "a build that starts in little memory"))
@@ -205,5 +209,5 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, a_hangup_leaves_no_part_file);
     tcase_add_loop_test(tests, a_time_limit_ends_the_work_as_an_interrupt_does, 0,
                         TEST_COUNT(timed));
-    tcase_add_loop_test(tests, running_out_of_memory_gives_one_message, 0, 4);
+    tcase_add_loop_test(tests, running_out_of_memory_gives_one_message, 0, TEST_COUNT(greedy));
 }
