@@ -183,11 +183,7 @@ START_TEST(running_out_of_memory_gives_one_message)
 {
     if (!test_has("ulimit -v 150000; crease --version", "a build that starts in little memory"))
         return;
-    const test_result *result =
-        test_run("ulimit -v 150000; crease %s --threads %d",
-                 _i % 2 ? "graph data/grid/d5_w16_l4_t0.safetensors -o out.csv"
-                        : "random --inputs 1000 --hidden 3000 -o out.json",
-                 _i / 2 ? 16 : 1);
+    const test_result *result = test_run("ulimit -v 150000; crease %s", greedy[_i]);
     ck_assert_str_eq(result->err, "crease: out of memory\n");
     ck_assert(result->status == 2 && !*result->out);
     ck_assert_str_eq(test_run("ls")->out, "data\nfixtures\n");
