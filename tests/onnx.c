@@ -98,6 +98,52 @@ START_TEST(every_truncation_of_the_graph_is_refused)
 }
 END_TEST
 
+static void assert_runtime_case(const json_t *stored, int line)
+{
+    const char *hex = json_string_value(json_object_get(stored, "model"));
+    crease_source source = {"model.onnx", malloc(strlen(hex)), strlen(hex) / 2};
+    for (size_t k = 0; k < source.size; k++)
+        source.bytes[k] = (unsigned char)strtol((char[]){hex[2 * k], hex[2 * k + 1], 0}, NULL, 16);
+    crease_net net;
+    crease_net_init(&net, 0);
+    crease_error err;
+    ck_assert_msg(crease_read_onnx(&net, &source, &err) == CREASE_OK, "line %d: %s", line,
+                  err.message);
+    const json_t *at = json_object_get(stored, "at"), *want = json_object_get(stored, "output");
+    size_t dim = (size_t)net.dim, outputs = (size_t)net.outputs,
+           samples = json_array_size(at) / dim;
+    ck_assert_msg(json_array_size(want) == samples * outputs, "line %d: %zu outputs", line,
+                  outputs);
+    fmpq *point = crease_rationals_new(net.dim + net.outputs + 1), *got = point + dim;
+    for (size_t s = 0; s < samples; s++) {
+        for (size_t j = 0; j < dim; j++)
+            crease_number_set_double(point + j, json_number_value(json_array_get(at, s * dim + j)));
+        crease_net_eval(got, NULL, NULL, &net, point);
+        for (size_t i = 0; i < outputs; i++) {
+            crease_number_set_double(got + outputs,
+                                     json_number_value(json_array_get(want, s * outputs + i)));
+            ck_assert_msg(fmpq_equal(got + i, got + outputs), "line %d: output %zu", line, i + 1);
+        }
+    }
+    crease_rationals_free(point, net.dim + net.outputs + 1);
+    crease_net_clear(&net);
+    crease_source_clear(&source);
+}
+
+/* fixtures/onnx/differential.py writes these cases. */
+START_TEST(operators_give_what_onnx_runtime_gave)
+{
+    FILE *stream = fopen("fixtures/onnx/runtime.jsonl", "r");
+    ck_assert_ptr_nonnull(stream);
+    int line = 0;
+    for (json_t *stored; (stored = json_loadf(stream, JSON_DISABLE_EOF_CHECK, NULL));
+         json_decref(stored))
+        assert_runtime_case(stored, ++line);
+    ck_assert(feof(stream) && line > 200);
+    fclose(stream);
+}
+END_TEST
+
 START_TEST(reports_say_what_was_dropped_rounded_or_refused)
 {
     const char *out = test_run("crease info fixtures/onnx/skl_scaler.onnx")->out;
@@ -172,6 +218,7 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, export_matches_its_twin, 0, TEST_COUNT(exports));
     tcase_add_loop_test(tests, lowered_network_has_its_twin_s_regions, 0, TEST_COUNT(counts));
     tcase_add_loop_test(tests, every_truncation_of_the_graph_is_refused, 0, 2);
+    tcase_add_test(tests, operators_give_what_onnx_runtime_gave);
     tcase_add_test(tests, reports_say_what_was_dropped_rounded_or_refused);
     tcase_add_test(tests, allowances_end_the_work);
     tcase_add_loop_test(tests, external_data_stays_in_the_folder, 0, TEST_COUNT(places));

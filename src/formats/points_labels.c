@@ -71,6 +71,11 @@ crease_status crease_labels_from_text(crease_points *points, const crease_source
         status = find_column(&column, &named, &grid, label, err);
     if (status == CREASE_OK && grid.row_count > 0)
         named = named || is_header(&grid, column, points->count);
+    if (status == CREASE_OK && grid.row_count - named > points->count)
+        status = crease_fail(
+            err, CREASE_ESHAPE,
+            "%ld labels for %ld points; any row but one header of words counts as a label",
+            grid.row_count - named, points->count);
     if (status == CREASE_OK)
         status = crease_labels_allocate(points, grid.row_count - named, err);
     for (slong k = 0; status == CREASE_OK && k < points->count; k++)
