@@ -1,13 +1,12 @@
 /* Locating points, through the public API and the command. */
 #include "support/support.h"
 
-#include <pthread.h>
 #include <string.h>
-#include <unistd.h>
 
 #define POINTS 24
 
-/* Halves of small integers, which like to lie on creases and walls. Fixed inputs are mostly kept. */
+/* Halves of small integers, which like to lie on creases and walls. Fixed inputs are mostly kept.
+ */
 static crease_points *random_points(crease_rng *rng, const crease_box *box)
 {
     static const char *const names[] = {"10", "2", "b"};
@@ -52,14 +51,16 @@ static crease_status match_points(void *context, crease_cursor *cursor, crease_e
     return CREASE_OK;
 }
 
-static void assert_points(reference *truth, const crease_location *location, const crease_points *points, const crease_box *box, bool measured)
+static void assert_points(reference *truth, const crease_location *location,
+                          const crease_points *points, const crease_box *box, bool measured)
 {
     slong neurons = truth->net->neurons;
     int8_t *signs = crease_alloc(neurons, 1);
     truth->held = 0;
     for (slong k = 0; k < POINTS; k++) {
         crease_place place = !crease_box_contains(box, crease_points_at(points, k)) ? CREASE_OUTSIDE
-                             : truth->degrees[k] < 0 ? CREASE_ON_CREASE : CREASE_IN_REGION;
+                             : truth->degrees[k] < 0 ? CREASE_ON_CREASE
+                                                     : CREASE_IN_REGION;
         bool has_degree = measured && place == CREASE_IN_REGION;
         ck_assert_int_eq(crease_location_place(location, k), place);
         ck_assert(crease_location_signs(signs, location, k));
@@ -68,7 +69,8 @@ static void assert_points(reference *truth, const crease_location *location, con
         ck_assert(!has_degree || crease_location_bounded(location, k) == truth->bounded[k]);
         slong together = 0, earlier = 0;
         for (slong other = 0; other < POINTS; other++) {
-            bool same = crease_location_place(location, other) == CREASE_IN_REGION && memcmp(signs, truth->signs + other * neurons, (size_t)neurons) == 0;
+            bool same = crease_location_place(location, other) == CREASE_IN_REGION &&
+                        memcmp(signs, truth->signs + other * neurons, (size_t)neurons) == 0;
             together += same;
             earlier += same && other < k;
         }
@@ -89,7 +91,8 @@ static void assert_comparisons(const reference *truth, const crease_location *lo
     slong limits[] = {0, truth->regions + 1, truth->regions, 1};
     for (int k = 0; k < 4; k++) {
         crease_compare_options nearest = {.limit = limits[k]};
-        ASSERT_OK(crease_location_compare(counts, counts + 1, counts + 2, location, &nearest, &err));
+        ASSERT_OK(
+            crease_location_compare(counts, counts + 1, counts + 2, location, &nearest, &err));
         slong searched = k < 3 ? truth->regions : 1, held = k < 3 ? truth->held : truth->held > 0;
         ck_assert(counts->complete == (searched == truth->regions));
         ck_assert(fmpz_equal_si(counts->regions, searched));
@@ -113,7 +116,8 @@ START_TEST(points_are_where_a_whole_walk_finds_them)
     crease_points *points = random_points(&rng, &box);
     reference truth = {.net = &net, .signs = crease_alloc(POINTS * net.neurons, 1)};
     for (slong k = 0; k < POINTS; k++) {
-        crease_net_eval(NULL, truth.signs + k * net.neurons, NULL, &net, crease_points_at(points, k));
+        crease_net_eval(NULL, truth.signs + k * net.neurons, NULL, &net,
+                        crease_points_at(points, k));
         truth.degrees[k] = -1;
     }
     crease_walk_options walk = {.box = options.box, .leaf = match_points, .context = &truth};
@@ -134,11 +138,11 @@ START_TEST(points_are_where_a_whole_walk_finds_them)
 }
 END_TEST
 
-static void *stop_soon(void *flag)
+/* The stop comes just after a region has been taken up. */
+static void stop_at_regions(void *flag, const char *unit, uint64_t done, double share)
 {
-    usleep(300000);
-    *(crease_stop_flag *)flag = 1;
-    return NULL;
+    (void)done, (void)share;
+    *(crease_stop_flag *)flag = strcmp(unit, "regions") == 0;
 }
 
 /* This one region's degree would take far longer than a test may. */
@@ -146,21 +150,20 @@ START_TEST(a_stop_ends_the_work_on_one_region)
 {
     crease_rng rng = crease_rng_seeded(1);
     crease_net net;
-    test_net_dense(&net, &rng, (slong[]){300, 256, 256, 1, 0});
+    test_net_dense(&net, &rng, (slong[]){200, 128, 128, 1, 0});
     fmpq *origin = crease_rationals_new(net.dim);
     crease_points *points = NULL;
     ASSERT_OK(crease_points_new(&points, origin, 1, net.dim, NULL, &err));
     crease_stop_flag stop = 0;
-    crease_locate_options options = {.run = &(crease_run){.stop = &stop}};
+    crease_locate_options options = {
+        .run = &(crease_run){.stop = &stop, .progress = stop_at_regions, .context = &stop}};
     crease_location *location = NULL;
-    pthread_t stopper;
-    pthread_create(&stopper, NULL, stop_soon, &stop);
     ck_assert_int_eq(crease_locate(&location, &net, points, &options, NULL), CREASE_ESTOPPED);
-    pthread_join(stopper, NULL);
     ck_assert_int_eq(crease_location_degree(location, 0), -1);
     crease_location_free(location);
 
-    ASSERT_OK(crease_locate(&location, &net, points, &(crease_locate_options){.signs_only = true}, &err));
+    ASSERT_OK(
+        crease_locate(&location, &net, points, &(crease_locate_options){.signs_only = true}, &err));
     ck_assert_int_eq(crease_location_place(location, 0), CREASE_IN_REGION);
     crease_location_free(location);
     crease_points_free(points);
@@ -189,7 +192,9 @@ START_TEST(bad_arguments_get_a_status)
     ck_assert_int_eq(crease_location_regions(location, 0), 0);
     crease_counts counts;
     crease_counts_init(&counts);
-    ck_assert_int_eq(crease_location_compare(&counts, NULL, NULL, location, &(crease_compare_options){.from = ones}, NULL), CREASE_EINPUT);
+    ck_assert_int_eq(crease_location_compare(&counts, NULL, NULL, location,
+                                             &(crease_compare_options){.from = ones}, NULL),
+                     CREASE_EINPUT);
     crease_counts_clear(&counts);
     crease_location_free(location);
     crease_points_free(points);
@@ -201,11 +206,13 @@ END_TEST
 
 START_TEST(signs_alone_leave_degrees_null)
 {
-    json_t *report = test_run_json(0, TRIANGLE "data/examples/triangle-points.csv --label label --signs-only --json");
+    json_t *report = test_run_json(
+        0, TRIANGLE "data/examples/triangle-points.csv --label label --signs-only --json");
     test_assert_fields(json_array_get(json_object_get(report, "points"), 0),
                        "{'signs': '+++', 'degree': null, 'bounded': null, 'place': 'region'}");
-    test_assert_fields(json_object_get(report, "summary"),
-                       "{'points': 5, 'regions': 3, 'bounded_regions': null, 'average_degree': null}");
+    test_assert_fields(
+        json_object_get(report, "summary"),
+        "{'points': 5, 'regions': 3, 'bounded_regions': null, 'average_degree': null}");
     test_assert_fields(report, "{'on_crease': 1, 'complete': true}");
     json_decref(report);
 }
@@ -214,7 +221,8 @@ END_TEST
 START_TEST(points_keep_their_fixed_coordinates)
 {
     test_write_file("p.csv", "1,1\n0,1\n1,2\n");
-    const test_result *result = test_run(TRIANGLE "p.csv --box -9:9,1:1 -o o.csv >log && cat o.csv");
+    const test_result *result =
+        test_run(TRIANGLE "p.csv --box -9:9,1:1 -o o.csv >log && cat o.csv");
     ck_assert_str_eq(result->out, "row,place,signs,degree,bounded\n1,region,+++,2,true\n"
                                   "2,crease,0++,,\n3,outside,+++,,\n");
 }
