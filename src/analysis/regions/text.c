@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/csv.h"
 #include "base/fail.h"
 #include "base/memory.h"
+#include <crease/csv.h>
 
 static json_t *entry(const crease_value *value, field_type type, slong at)
 {

@@ -1,1 +1,0 @@
-#include <crease/csv.h>
