@@ -31,7 +31,8 @@ START_TEST(threads_and_instruction_sets_change_no_byte)
     assert_succeeds(test_run(
         "list() { crease regions data/grid/d3_w16_l2_t0.safetensors --box -9:9 "
         "--columns number,signs,map,vertices,volume \"$@\"; } && list --threads 1 -o a.npz && "
-        "list --threads 5 -o b.npz && CREASE_SIMD=portable list --threads 2 --format npz > c.npz "
+        "list --threads 5 -o b.npz && CREASE_SIMD=portable list --threads 2 --format npz | cat > "
+        "c.npz "
         "&& "
         "cmp a.npz b.npz && cmp a.npz c.npz && test $(wc -c < a.npz) -gt 1000000 && "
         "/usr/bin/python3 -m zipfile -t a.npz | grep -vq corrupt && test $(ls -A | grep -c "

@@ -170,10 +170,6 @@ crease_status crease_cursor_incidence(crease_cursor *cursor, crease_error *err);
 /* A vertex or ray as dim + 1 integers: its denominator, or 0, and its numerators. */
 const fmpz *crease_cursor_integers(crease_cursor *cursor, slong generator);
 
-/* The planes that determine a vertex or ray, walls first, up to `most`. Returns their number. */
-slong crease_cursor_planes_of(slong *planes, const crease_cursor *cursor, slong generator,
-                              slong most);
-
 /* Writes the free coordinates of a generator, lines included. */
 void crease_cursor_coordinates(fmpq *point, crease_cursor *cursor, slong generator);
 

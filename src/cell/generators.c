@@ -44,22 +44,6 @@ crease_status crease_cursor_incidence(crease_cursor *cursor, crease_error *err)
     return CREASE_OK;
 }
 
-slong crease_cursor_planes_of(slong *planes, const crease_cursor *cursor, slong generator,
-                              slong most)
-{
-    const slong words = cursor->incidence.words, degree = cursor->region.degree;
-    const uint64_t *on = cursor->incidence.on + generator * words;
-    slong count = 0;
-    for (slong k = words - 1; k >= 0; k--)
-        for (uint64_t left = on[k]; left && count < most;) {
-            int bit = highest_bit(left);
-            left ^= UINT64_C(1) << bit;
-            planes[count] = 64 * k + bit;
-            count += generator < cursor->incidence.vertices || planes[count] < degree;
-        }
-    return count;
-}
-
 /* A ray's planes leave its sign open, so any plane that it is off settles that. */
 static void orient(fmpz *point, crease_cursor *cursor, slong generator, fmpz *row)
 {

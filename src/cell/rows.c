@@ -113,18 +113,26 @@ static void make_wide(crease_rows *rows, slong i)
     for (slong b = 0; b < blocks; b++)
         row[b] = (crease_wides){0};
     wide_put(row, 0, on[-1]);
+    const slong *signal = form->signal, length = form->length;
     slong k = 0, count = 0;
-    for (; k < form->length && form->signal[k] < dim; k++)
-        wide_put(row, (size_t)(1 + form->signal[k]), on[k]);
-    for (; k < form->length; k++) {
-        slong source = form->signal[k] - dim;
-        bool positive = rows->signs[source] > 0;
-        rows->terms[count] =
-            (crease_wide_term){(positive ? on : off) + k, rows->wide + source * blocks};
-        count += positive | weights->leaky[source];
+    for (; k < length && signal[k] < dim; k++)
+        wide_put(row, (size_t)(1 + signal[k]), on[k]);
+    const int8_t *signs = rows->signs;
+    const bool *leaky = weights->leaky;
+    const crease_wides *sources = rows->wide;
+    crease_wide_term *terms = rows->terms;
+    for (; k < length && off == on; k++) {
+        terms[count] = (crease_wide_term){on + k, sources + (signal[k] - dim) * blocks};
+        count += signs[signal[k] - dim] > 0;
+    }
+    for (; k < length; k++) {
+        const slong source = signal[k] - dim;
+        const bool positive = signs[source] > 0;
+        terms[count] = (crease_wide_term){(positive ? on : off) + k, sources + source * blocks};
+        count += positive | leaky[source];
     }
     if (count > 0)
-        weights->kernel->combine(row, blocks, rows->terms, count);
+        weights->kernel->add_rows(row, dim + 1, terms, count);
     rows->serial[i] = ++rows->made_count;
 }
 

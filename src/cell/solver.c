@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/rng.h"
+#include "exact/lanes/inline.h"
 
 /* The expansion has 2^rank minors; past this, integers are quicker. */
 enum { MAX_RANK = 12, MEMORY_BITS = 9 };
@@ -89,8 +89,8 @@ static void scale_to_unit_norm(crease_solver *solver, const crease_wide_kernel *
             wide_put(sizes + k, lane, wide_absolute(wide_get(solver->solution + k, lane)));
         terms[k] = (crease_wide_term){&one, sizes + k};
     }
-    kernel->combine(&norm, 1, terms, solver->rank);
-    kernel->divide(solver->solution, solver->rank, &norm);
+    kernel->add_rows(&norm, solver->waiting, terms, solver->rank);
+    kernel->divide(solver->solution, solver->rank, &norm, solver->waiting);
 }
 
 /* Coordinate k is minus the minor without column k + 1 over that without column 0, if k is even,
@@ -101,10 +101,10 @@ static void solve_waiting(crease_cursor *cursor, bool rays)
     const crease_wide_kernel *kernel = cursor->scene->weights.kernel;
     const int rank = solver->rank;
     const slong all = (WORD(2) << rank) - 1;
-    kernel->minors(solver->minors, solver->matrix, rank, rank + 1);
+    kernel->minors(solver->minors, solver->matrix, rank, rank + 1, solver->waiting);
     for (int k = 0; k < rank; k++)
         solver->solution[k] = solver->minors[all ^ WORD(2) << k];
-    kernel->divide(solver->solution, rank, solver->minors + (all ^ 1));
+    kernel->divide(solver->solution, rank, solver->minors + (all ^ 1), solver->waiting);
     if (rays)
         scale_to_unit_norm(solver, kernel);
     for (int lane = 0; lane < solver->waiting; lane++) {
@@ -150,55 +150,83 @@ static named_row *name_rows(crease_cursor *cursor)
     return named;
 }
 
-static void enter_system(crease_cursor *cursor, const named_row *named, const slong *planes)
+INLINE void enter_system(crease_cursor *cursor, const named_row *named, const slong *planes,
+                         const uint64_t *key, int rank)
 {
     static const double constants[USES] = {0, 0, -1, 1};
     crease_solver *solver = cursor->solver;
     const size_t lane = (size_t)solver->waiting++ % LANES;
-    crease_wides *entry = solver->matrix;
-    for (int r = 0; r < solver->rank; r++) {
+    const slong *kept = cursor->lineality.kept;
+    crease_wides *matrix = solver->matrix;
+    EACH_BELOW (r, rank) {
         const crease_wides *row = named[planes[r]].row;
-        uint64_t use = solver->lanes[lane].key[r] % USES;
-        wide_put(entry++, lane, use == AS_IT_IS ? wide_get(row, 0) : wide_integer(constants[use]));
-        for (int k = 0; k < solver->rank; k++)
-            wide_put(entry++, lane, wide_get(row, (size_t)(1 + cursor->lineality.kept[k])));
+        const uint64_t use = key[r] % USES;
+        solver->lanes[lane].key[r] = key[r];
+        wide_put(matrix + r * (rank + 1), lane,
+                 use == AS_IT_IS ? wide_get(row, 0) : wide_integer(constants[use]));
+        EACH_BELOW (k, rank)
+            wide_put(matrix + r * (rank + 1) + 1 + k, lane, wide_get(row, (size_t)(1 + kept[k])));
     }
 }
 
-/* Chooses a generator's planes, and names their equations. If it lies on more than are needed, the
- * choice may be dependent; the division then fails, and integers take over. */
-static void pose(uint64_t *key, slong *planes, const crease_cursor *cursor, const named_row *named,
-                 slong generator)
+/* Chooses a generator's last planes, which puts the walls first, and names their equations. If it
+ * lies on more than are needed, the choice may be dependent; the division then fails, and integers
+ * take over. */
+INLINE void pose(uint64_t *key, slong *planes, const crease_cursor *cursor, const named_row *named,
+                 slong generator, int rank)
 {
     const crease_incidence *incidence = &cursor->incidence;
-    const bool ray = generator >= incidence->vertices;
-    slong count = crease_cursor_planes_of(planes, cursor, generator, incidence->rank - ray);
-    for (slong r = 0; r < count; r++)
-        key[r] = named[planes[r]].name + (ray ? THROUGH_ORIGIN : AS_IT_IS);
-    if (ray) {
-        slong off = planes[count] = set_first_absent(incidence->on + generator * incidence->words);
-        bool positive = cursor->signs[cursor_facet_neuron(cursor, off)] > 0;
-        key[count] = named[off].name + (positive ? EQUAL_TO_ONE : EQUAL_TO_MINUS_ONE);
+    const uint64_t *on = incidence->on + generator * incidence->words;
+    slong word = incidence->words - 1;
+    uint64_t left = on[word];
+    EACH_BELOW (r, rank) {
+        while (UNLIKELY(!left))
+            left = on[--word];
+        const int bit = highest_bit(left);
+        left ^= UINT64_C(1) << bit;
+        planes[r] = 64 * word + bit;
+        key[r] = named[planes[r]].name;
     }
+    if (generator < incidence->vertices)
+        return;
+    /* A ray's first plane is the wall at infinity. */
+    planes[0] = set_first_absent(on);
+    bool positive = cursor->signs[cursor_facet_neuron(cursor, planes[0])] > 0;
+    key[0] = named[planes[0]].name + (positive ? EQUAL_TO_ONE : EQUAL_TO_MINUS_ONE);
+    for (int r = 1; r < rank; r++)
+        key[r] += THROUGH_ORIGIN;
 }
 
-/* Copies the solution if it is remembered. Otherwise notes where it will be. */
-static bool recall(crease_wide *result, crease_solver *solver)
+INLINE void solve_with_rank(crease_wide *wides, crease_cursor *cursor, slong first, slong count,
+                            int rank)
 {
-    const int rank = solver->rank;
-    const uint64_t *key = solver->lanes[solver->waiting].key;
-    uint64_t hash = 0, differs = 0;
-    for (int r = 0; r < rank; r++)
-        hash = 1021 * hash + key[r];
-    slong place = (slong)(crease_mix(hash) >> (64 - MEMORY_BITS)) * rank;
-    for (int r = 0; r < rank; r++)
-        differs |= solver->keys[place + r] ^ key[r];
-    for (int k = 0; k < rank; k++)
-        result[k] = solver->solutions[place + k];
-    solver->lanes[solver->waiting].place = place;
-    return !differs;
+    crease_solver *solver = cursor->solver;
+    const named_row *named = name_rows(cursor);
+    for (slong g = first; g < first + count; g++, wides += rank) {
+        slong planes[MAX_RANK];
+        uint64_t key[MAX_RANK], hash = 0, differs = 0;
+        pose(key, planes, cursor, named, g, rank);
+        EACH_BELOW (r, rank)
+            hash = (hash + key[r]) * UINT64_C(0x9E3779B97F4A7C15);
+        const slong place = (slong)(hash >> (64 - MEMORY_BITS)) * rank;
+        EACH_BELOW (r, rank)
+            differs |= solver->keys[place + r] ^ key[r];
+        if (!differs) {
+            memcpy(wides, solver->solutions + place, (size_t)rank * sizeof(crease_wide));
+            continue;
+        }
+        solver->lanes[solver->waiting].generator = g;
+        solver->lanes[solver->waiting].place = place;
+        solver->lanes[solver->waiting].result = wides;
+        enter_system(cursor, named, planes, key, rank);
+        if (solver->waiting == LANES)
+            solve_waiting(cursor, first >= cursor->incidence.vertices);
+    }
+    if (solver->waiting > 0)
+        solve_waiting(cursor, first >= cursor->incidence.vertices);
 }
 
+/* With a constant rank the loops over the planes become straight code. */
 void crease_cursor_solve(crease_wide *wides, crease_cursor *cursor, slong first, slong count)
 {
     const slong rank = cursor->incidence.rank;
@@ -209,17 +237,12 @@ void crease_cursor_solve(crease_wide *wides, crease_cursor *cursor, slong first,
     }
     if (!cursor->solver)
         cursor->solver = new_solver(cursor);
-    crease_solver *solver = cursor->solver;
-    const named_row *named = name_rows(cursor);
-    for (slong g = 0; g < count; g++) {
-        slong planes[MAX_RANK] = {0};
-        pose(solver->lanes[solver->waiting].key, planes, cursor, named, first + g);
-        if (!recall(wides + g * rank, solver)) {
-            solver->lanes[solver->waiting].generator = first + g;
-            solver->lanes[solver->waiting].result = wides + g * rank;
-            enter_system(cursor, named, planes);
-        }
-        if (solver->waiting == LANES || (solver->waiting > 0 && g == count - 1))
-            solve_waiting(cursor, first >= cursor->incidence.vertices);
-    }
+    if (rank == 2)
+        solve_with_rank(wides, cursor, first, count, 2);
+    else if (rank == 3)
+        solve_with_rank(wides, cursor, first, count, 3);
+    else if (rank == 4)
+        solve_with_rank(wides, cursor, first, count, 4);
+    else
+        solve_with_rank(wides, cursor, first, count, (int)rank);
 }

@@ -37,16 +37,16 @@ static void find_edges(triangulation *t)
             wide_put(t->edges, (size_t)at, vertices[at]);
             wide_put(apex, (size_t)at, vertices[j]);
         }
-    t->kernel->combine(t->edges, blocks, &(crease_wide_term){&minus_one, apex}, 1);
+    t->kernel->add_rows(t->edges, count * t->dim, &(crease_wide_term){&minus_one, apex}, 1);
 }
 
 static void add_waiting(triangulation *t)
 {
-    t->kernel->minors(t->minors, t->matrix, t->dim, t->dim);
+    t->kernel->minors(t->minors, t->matrix, t->dim, t->dim, t->waiting);
     crease_wides sizes = {0};
     for (size_t lane = 0; lane < (size_t)t->waiting; lane++)
         wide_put(&sizes, lane, wide_absolute(wide_get(t->minors + ((1 << t->dim) - 1), lane)));
-    t->kernel->combine(&t->total, 1, &(crease_wide_term){&one, &sizes}, 1);
+    t->kernel->add_rows(&t->total, LANES, &(crease_wide_term){&one, &sizes}, 1);
     t->waiting = 0;
 }
 
@@ -99,8 +99,8 @@ static crease_wide total_volume(const triangulation *t)
     for (int k = 2; k <= t->dim; k++)
         product *= k;
     wide_put(&factorial, 0, wide_integer(product));
-    t->kernel->combine(&sum, 1, terms, LANES);
-    t->kernel->divide(&sum, 1, &factorial);
+    t->kernel->add_rows(&sum, 1, terms, LANES);
+    t->kernel->divide(&sum, 1, &factorial, 1);
     return wide_get(&sum, 0);
 }
 

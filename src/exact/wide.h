@@ -28,16 +28,19 @@ typedef struct {
     const crease_wides *row;
 } crease_wide_term;
 
+/* Each function works on the first `entries` or `used` lanes, and perhaps on the rest of a block.
+ */
 typedef struct {
-    /* Adds fewer than 2^22 multiples of rows to sum. All are `blocks` long. */
-    void (*combine)(crease_wides *sum, slong blocks, const crease_wide_term *terms, slong count);
+    /* Adds fewer than 2^22 multiples of rows to sum. */
+    void (*add_rows)(crease_wides *sum, slong entries, const crease_wide_term *terms, slong count);
 
     /* Each lane holds a matrix, row after row. For each non-empty set S of at most `rows` columns,
      * sets minors[S] to the determinant of those columns in the first rows. */
-    void (*minors)(crease_wides *minors, const crease_wides *matrix, int rows, int columns);
+    void (*minors)(crease_wides *minors, const crease_wides *matrix, int rows, int columns,
+                   int used);
 
     /* Divides each of `count` blocks, lane by lane, by a divisor that is none of them. */
-    void (*divide)(crease_wides *values, slong count, const crease_wides *divisor);
+    void (*divide)(crease_wides *values, slong count, const crease_wides *divisor, int used);
 } crease_wide_kernel;
 
 const crease_wide_kernel *crease_wide_kernel_for(crease_isa isa);

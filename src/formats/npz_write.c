@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -31,6 +32,8 @@ struct crease_npz {
     array *arrays;
     slong count, capacity;
     uint64_t offset;
+    bool may_seek;
+    array *first; /* the member that comes before the others, once there is one */
     int error;
 };
 
@@ -123,6 +126,9 @@ crease_npz *crease_npz_new(FILE *stream, const char *folder)
 {
     crease_npz *npz = crease_alloc(1, sizeof *npz);
     *npz = (crease_npz){.stream = stream, .folder = folder};
+    struct stat about;
+    npz->may_seek = fstat(fileno(stream), &about) == 0 && S_ISREG(about.st_mode) &&
+                    !(fcntl(fileno(stream), F_GETFL) & O_APPEND) && ftello(stream) == 0;
     return npz;
 }
 
@@ -170,12 +176,23 @@ static void seal_buffer(array *a)
     a->bytes += a->buffered;
 }
 
+/* The array that first fills its buffer is the largest. It becomes the first member, and where the
+ * stream lets us return to its headers, it needs no spool. */
 static void empty_buffer(crease_npz *npz, array *a)
 {
     seal_buffer(a);
-    if (!a->spool && !npz->error)
-        a->spool = open_spool(npz->folder);
-    note_error(npz, a->spool && fwrite(a->buffer, 1, a->buffered, a->spool) == a->buffered);
+    if (!npz->first) {
+        npz->first = a;
+        if (npz->may_seek)
+            put_headers(npz, a);
+    }
+    if (a == npz->first && npz->may_seek) {
+        put(npz, a->buffer, a->buffered);
+    } else {
+        if (!a->spool && !npz->error)
+            a->spool = open_spool(npz->folder);
+        note_error(npz, a->spool && fwrite(a->buffer, 1, a->buffered, a->spool) == a->buffered);
+    }
     a->buffered = 0;
 }
 
@@ -217,10 +234,24 @@ static void put_member(crease_npz *npz, array *a)
     a->spool = NULL;
 }
 
+static void complete_in_place(crease_npz *npz, array *a)
+{
+    empty_buffer(npz, a);
+    const uint64_t end = npz->offset;
+    npz->offset = 0;
+    note_error(npz, fseeko(npz->stream, 0, SEEK_SET) == 0);
+    put_headers(npz, a);
+    npz->offset = end;
+    note_error(npz, fseeko(npz->stream, (off_t)end, SEEK_SET) == 0);
+}
+
 crease_status crease_npz_finish(crease_npz *npz, crease_error *err)
 {
-    for (slong k = 0; k < npz->count && !npz->error; k++)
-        put_member(npz, npz->arrays + k);
+    if (npz->first)
+        (npz->may_seek ? complete_in_place : put_member)(npz, npz->first);
+    for (array *a = npz->arrays; a < npz->arrays + npz->count && !npz->error; a++)
+        if (a != npz->first)
+            put_member(npz, a);
     put_directory(npz);
     return crease_npz_status(npz, err);
 }

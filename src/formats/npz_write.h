@@ -1,5 +1,5 @@
-/* Writing NumPy's .npz format, when all the arrays grow at once and none need fit in memory. Each
- * waits in a nameless file until the end. */
+/* Writing NumPy's .npz format, when all the arrays grow at once and none need fit in memory. They
+ * wait in nameless files until the end. */
 #ifndef CREASE_FORMATS_NPZ_WRITE_H
 #define CREASE_FORMATS_NPZ_WRITE_H
 
@@ -11,8 +11,8 @@ typedef struct crease_npz crease_npz;
 crease_npz *crease_npz_new(FILE *stream, const char *folder);
 void crease_npz_free(crease_npz *npz);
 
-/* Adds an empty array, and returns its number. `type` is "f8", "i8", "i1" or "b1". The first axis
- * grows; `axes` more, at most two, have the sizes in `shape`. */
+/* Adds an empty array, before any row is appended, and returns its number. `type` is "f8", "i8",
+ * "i1" or "b1". The first axis grows; `axes` more, at most two, have the sizes in `shape`. */
 int crease_npz_array(crease_npz *npz, const char *name, const char *type, int axes,
                      const slong *shape);
 

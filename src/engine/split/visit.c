@@ -110,65 +110,69 @@ static void describe(crease_region *region, void *engine, crease_cursor *cursor)
     list_zeros(region, worker, facets, cursor);
 }
 
-static bool is_ray(const split_space *space, uint64_t tag)
-{
-    return space->kind == SPACE_CENTRAL || (space->kind == SPACE_ORTHANTS && tag & TAG_WALL_BITS);
-}
-
 /* A central space leaves out the apex, which is every region's one vertex. */
 static void add_apex(crease_incidence *incidence, const split_worker *worker, crease_cursor *cursor)
 {
     size_t bytes = (size_t)worker->zero_words * sizeof(uint64_t);
     incidence->zeros[0] = memset(arena_take(&cursor->arena, bytes), 0xFF, bytes);
+    memset(incidence->on, 0, (size_t)incidence->words * sizeof(uint64_t));
     for (slong f = 0; f < cursor->region.degree; f++)
         set_put(incidence->on, f, true);
 }
 
-static void put_planes(uint64_t *on, const split_worker *worker, slong vertex,
-                       const slong *plane_of)
+/* `bit_of` has each slot's plane as a mask. It is 0 for a wall, which the tag gives instead. */
+static uint64_t planes_in_a_word(uint64_t on, uint64_t walls, slong degree, const uint64_t *bit_of)
+{
+    uint64_t planes = walls << degree;
+    for (; on; on &= on - 1)
+        planes |= bit_of[lowest_bit(on)];
+    return planes;
+}
+
+static void put_planes(uint64_t *planes, const split_worker *worker, slong vertex, uint64_t walls)
 {
     const split_cone *cone = worker->shown;
     const slong degree = worker->cursor->region.degree;
-    uint64_t walls = worker->plan->space.kind == SPACE_CENTRAL
-                         ? 1
-                         : (cone->tag[vertex] & TAG_WALL_BITS) >> TAG_WALLS;
-    if (cone->words == 1 && worker->cursor->incidence.words == 1) {
-        uint64_t planes = walls << degree;
-        for (uint64_t left = cone->on[vertex] & ~worker->wall_slots; left; left &= left - 1)
-            planes |= UINT64_C(1) << plane_of[lowest_bit(left)];
-        *on = planes;
-        return;
-    }
+    memset(planes, 0, (size_t)worker->cursor->incidence.words * sizeof(uint64_t));
     for (; walls; walls &= walls - 1)
-        set_put(on, degree + lowest_bit(walls), true);
+        set_put(planes, degree + lowest_bit(walls), true);
     for (slong f = 0; f < degree; f++)
-        set_put(on, f, set_has(cone->on + vertex * cone->words, worker->facet_slots[f]));
+        set_put(planes, f, set_has(cone->on + vertex * cone->words, worker->facet_slots[f]));
 }
 
 static void list_incidence(crease_incidence *incidence, void *engine, crease_cursor *cursor)
 {
     const split_worker *worker = engine;
     const split_space *space = &worker->plan->space;
-    const split_cone *cone = worker->shown;
-    const slong apex = space->kind == SPACE_CENTRAL, words = incidence->words;
-    incidence->count = apex + cone->count;
+    const split_cone cone = *worker->shown;
+    const slong words = incidence->words, degree = cursor->region.degree;
+    /* Off a cube the one wall is at infinity, and in a central space all of the cone is there. */
+    const uint64_t central = space->kind == SPACE_CENTRAL, infinity = space->kind != SPACE_CUBE;
+    slong rays = 0;
+    for (slong v = 0; v < cone.count && (cone.seen >> TAG_WALLS | central) & infinity; v++)
+        rays += (slong)((cone.tag[v] >> TAG_WALLS | central) & 1);
+    incidence->count = (slong)central + cone.count;
+    incidence->vertices = incidence->count - rays;
     incidence->rank = space->net.dim;
-    incidence->vertices = apex;
-    for (slong v = 0; v < cone->count; v++)
-        incidence->vertices += !is_ray(space, cone->tag[v]);
-    size_t bytes = (size_t)(incidence->count * words) * sizeof(uint64_t);
-    incidence->on = memset(arena_take(&cursor->arena, bytes), 0, bytes);
-    incidence->zeros = cursor_take(cursor, incidence->count, sizeof(uint64_t *));
-    slong *plane_of = cursor_take(cursor, 64 * cone->words, sizeof(slong));
-    for (slong f = 0; f < cursor->region.degree; f++)
-        plane_of[worker->facet_slots[f]] = f;
-    if (apex)
+    uint64_t *on = incidence->on = cursor_take(cursor, incidence->count * words, sizeof(uint64_t));
+    const uint64_t **zeros = incidence->zeros =
+        cursor_take(cursor, incidence->count, sizeof *zeros);
+    if (central)
         add_apex(incidence, worker, cursor);
-    slong next[2] = {apex, incidence->vertices};
-    for (slong v = 0; v < cone->count; v++) {
-        slong g = next[is_ray(space, cone->tag[v])]++;
-        incidence->zeros[g] = zeros_at(worker, cone->tag[v]);
-        put_planes(incidence->on + g * words, worker, v, plane_of);
+    const bool narrow = cone.words == 1 && words == 1;
+    uint64_t bit_of[64];
+    memset(bit_of, 0, (size_t)space->walls * sizeof(uint64_t));
+    for (slong f = 0; narrow && f < degree; f++)
+        bit_of[worker->facet_slots[f]] = UINT64_C(1) << f;
+    slong next_vertex = (slong)central, next_ray = incidence->vertices;
+    for (slong v = 0; v < cone.count; v++) {
+        const uint64_t walls = (cone.tag[v] & TAG_WALL_BITS) >> TAG_WALLS | central;
+        const slong g = walls & infinity ? next_ray++ : next_vertex++;
+        zeros[g] = zeros_at(worker, cone.tag[v]);
+        if (narrow)
+            on[g] = planes_in_a_word(cone.on[v], walls, degree, bit_of);
+        else
+            put_planes(on + g * words, worker, v, walls);
     }
 }
 

@@ -57,11 +57,6 @@ INLINE lanes lanes_fma(lanes a, lanes b, lanes c)
     return (lanes){_mm256_fmadd_pd(a.low, b.low, c.low), _mm256_fmadd_pd(a.high, b.high, c.high)};
 }
 
-INLINE lanes lanes_fused(lanes a, lanes b, lanes c)
-{
-    return lanes_fma(a, b, c);
-}
-
 INLINE lanes lanes_div(lanes a, lanes b)
 {
     return (lanes){_mm256_div_pd(a.low, b.low), _mm256_div_pd(a.high, b.high)};

@@ -54,11 +54,6 @@ INLINE lanes lanes_fma(lanes a, lanes b, lanes c)
     return _mm512_fmadd_pd(a, b, c);
 }
 
-INLINE lanes lanes_fused(lanes a, lanes b, lanes c)
-{
-    return lanes_fma(a, b, c);
-}
-
 INLINE lanes lanes_div(lanes a, lanes b)
 {
     return _mm512_div_pd(a, b);

@@ -54,12 +54,6 @@ INLINE lanes lanes_fma(lanes a, lanes b, lanes c)
     EACH_LANE(a.at[i] * b.at[i] + c.at[i]);
 }
 
-/* a b + c with one rounding, on every instruction set. */
-INLINE lanes lanes_fused(lanes a, lanes b, lanes c)
-{
-    EACH_LANE(fma(a.at[i], b.at[i], c.at[i]));
-}
-
 INLINE lanes lanes_div(lanes a, lanes b)
 {
     EACH_LANE(a.at[i] / b.at[i]);

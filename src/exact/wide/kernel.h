@@ -1,141 +1,186 @@
-/* The functions of crease_wide_kernel, compiled once for each instruction set. Let u = 2^-53. */
+/* The functions of crease_wide_kernel, compiled once for each instruction set. Let u = 2^-53.
+ *
+ * The includer defines `part`, which is one register of PART doubles with C's arithmetic, and for
+ * it part_all, part_abs, part_min (the second argument if either is a NaN), and part_fma with a
+ * single rounding. A block is worked through part by part, which spares the lanes that are not in
+ * use. */
 #ifndef CREASE_EXACT_WIDE_KERNEL_H
 #define CREASE_EXACT_WIDE_KERNEL_H
+
+#include <string.h>
 
 #include "base/bits.h"
 #include "exact/wide.h"
 
+/* `size` is |high| + radius. */
 typedef struct {
-    lanes high, low, radius;
-} wide_lanes;
+    part high, low, radius, size;
+} wide_part;
 
 /* A sum of products. `tail` collects what the additions to `head` round away, `mass` the sizes of
  * the products, and `spread` what the factors' radii can move them. */
 typedef struct {
-    lanes head, tail, mass, spread;
+    part head, tail, mass, spread;
 } wide_sum;
 
-INLINE wide_lanes load_wides(const crease_wides *from)
+INLINE wide_part sized(part high, part low, part radius)
 {
-    return (wide_lanes){lanes_load(from->high), lanes_load(from->low), lanes_load(from->radius)};
+    return (wide_part){high, low, radius, part_abs(high) + radius};
 }
 
-INLINE void store_wides(crease_wides *to, wide_lanes x)
+INLINE wide_part load_part(const crease_wides *from, size_t lane)
 {
-    lanes_store(to->high, x.high);
-    lanes_store(to->low, x.low);
-    lanes_store(to->radius, x.radius);
+    part high, low, radius;
+    memcpy(&high, from->high + lane, sizeof(part));
+    memcpy(&low, from->low + lane, sizeof(part));
+    memcpy(&radius, from->radius + lane, sizeof(part));
+    return sized(high, low, radius);
 }
 
-INLINE lanes lanes_negated(lanes x)
+INLINE void store_part(crease_wides *to, size_t lane, wide_part x)
 {
-    return lanes_sub(lanes_all(0), x);
+    memcpy(to->high + lane, &x.high, sizeof(part));
+    memcpy(to->low + lane, &x.low, sizeof(part));
+    memcpy(to->radius + lane, &x.radius, sizeof(part));
 }
 
 /* Knuth's exact addition: the result and *lost add up to a + b. */
-INLINE lanes add_exactly(lanes *lost, lanes a, lanes b)
+INLINE part add_exactly(part *lost, part a, part b)
 {
-    lanes sum = lanes_add(a, b), b_part = lanes_sub(sum, a);
-    *lost = lanes_add(lanes_sub(a, lanes_sub(sum, b_part)), lanes_sub(b, b_part));
+    part sum = a + b, from_b = sum - a;
+    *lost = (a - (sum - from_b)) + (b - from_b);
     return sum;
 }
 
-INLINE wide_sum sum_from(wide_lanes x)
+INLINE wide_sum sum_from(wide_part x)
 {
-    return (wide_sum){x.high, x.low, lanes_add(lanes_abs(x.high), x.radius), x.radius};
+    return (wide_sum){x.high, x.low, x.size, x.radius};
 }
 
-INLINE void add_product(wide_sum *sum, wide_lanes a, wide_lanes b)
+INLINE wide_sum product_of(wide_part a, wide_part b)
 {
-    lanes product = lanes_mul(a.high, b.high), carry;
-    lanes rest = lanes_fused(a.high, b.high, lanes_negated(product));
-    rest = lanes_fused(a.low, b.high, lanes_fused(a.high, b.low, rest));
-    sum->head = add_exactly(&carry, sum->head, product);
-    sum->tail = lanes_add(sum->tail, lanes_add(carry, rest));
-    lanes a_size = lanes_add(lanes_abs(a.high), a.radius);
-    lanes b_size = lanes_add(lanes_abs(b.high), b.radius);
-    sum->mass = lanes_fused(a_size, b_size, sum->mass);
-    sum->spread =
-        lanes_add(sum->spread, lanes_fused(a_size, b.radius, lanes_mul(a.radius, b_size)));
+    part head = a.high * b.high, rest = part_fma(a.high, b.high, -head);
+    return (wide_sum){head, part_fma(a.low, b.high, part_fma(a.high, b.low, rest)), a.size * b.size,
+                      part_fma(a.size, b.radius, a.radius * b.size)};
 }
 
-/* Take n terms of mass M. Each `rest` is under 3u of its product and misses its true value by under
+INLINE void add_product(wide_sum *sum, wide_part a, wide_part b, bool subtract)
+{
+    const wide_sum product = product_of(a, b);
+    part carry;
+    sum->head = add_exactly(&carry, sum->head, subtract ? -product.head : product.head);
+    sum->tail += subtract ? carry - product.tail : carry + product.tail;
+    sum->mass = part_fma(a.size, b.size, sum->mass);
+    sum->spread = part_fma(a.size, b.radius, part_fma(a.radius, b.size, sum->spread));
+}
+
+/* Take n terms of mass M. A product's tail is under 3u of it and misses its true value by under
  * 6u^2 of it. Each carry is under uM. So the tail adds numbers of total size (n + 3) uM with n + 1
  * roundings, and in all under (n + 4)^2 u^2 M is lost; we allow twice that. The factor 1 + 2^-20
  * covers the roundings of the bound itself. The mass is 0 if every term is an exact zero, and
  * otherwise at least WIDE_FLOOR^2; the floor that is then added exceeds all that underflow loses.
  */
-INLINE wide_lanes finish_sum(const wide_sum *sum, slong terms)
+INLINE wide_part finish_sum(const wide_sum *sum, slong terms)
 {
-    wide_lanes result;
-    result.high = add_exactly(&result.low, sum->head, sum->tail);
-    lanes rounding = lanes_all((double)((terms + 4) * (terms + 4)) * 0x1p-105);
-    lanes floor = lanes_min(lanes_mul(sum->mass, lanes_all(1 / WIDE_FLOOR)), lanes_all(WIDE_FLOOR));
-    result.radius =
-        lanes_fused(lanes_fused(rounding, sum->mass, sum->spread), lanes_all(1 + 0x1p-20), floor);
-    return result;
+    part low, high = add_exactly(&low, sum->head, sum->tail);
+    part rounding = part_all((double)((terms + 4) * (terms + 4)) * 0x1p-105);
+    part floor = part_min(sum->mass * (1 / WIDE_FLOOR), part_all(WIDE_FLOOR));
+    part bound = part_fma(rounding, sum->mass, sum->spread);
+    return sized(high, low, part_fma(bound, part_all(1 + 0x1p-20), floor));
 }
 
-static void combine(crease_wides *result, slong blocks, const crease_wide_term *terms, slong count)
+static void add_rows(crease_wides *result, slong entries, const crease_wide_term *terms,
+                     slong count)
 {
-    for (slong b = 0; b < blocks; b++) {
-        wide_sum sum = sum_from(load_wides(result + b));
+    for (size_t at = 0; at < (size_t)entries; at += PART) {
+        const size_t block = at / LANES, lane = at % LANES;
+        wide_sum sum = sum_from(load_part(result + block, lane));
         for (slong t = 0; t < count; t++) {
             const crease_wide *factor = terms[t].factor;
-            wide_lanes all = {lanes_all(factor->high), lanes_all(factor->low),
-                              lanes_all(factor->radius)};
-            add_product(&sum, all, load_wides(terms[t].row + b));
+            add_product(
+                &sum,
+                sized(part_all(factor->high), part_all(factor->low), part_all(factor->radius)),
+                load_part(terms[t].row + block, lane), false);
         }
-        store_wides(result + b, finish_sum(&sum, count + 1));
+        store_part(result + block, lane, finish_sum(&sum, count + 1));
     }
 }
 
-/* Laplace's expansion along each minor's last row. It needs no pivots, so lanes never diverge, and
- * no scaling of rows or columns changes its relative error. */
-static void find_minors(crease_wides *minors, const crease_wides *matrix, int rows, int columns)
+/* Laplace's expansion of one minor along its last row. It needs no pivots, so lanes never diverge,
+ * and no scaling of rows or columns changes its relative error. */
+INLINE wide_part expand(const crease_wides *minors, const crease_wides *row, unsigned set,
+                        int order, size_t lane)
 {
-    for (uint64_t set = 1; set < UINT64_C(1) << columns; set++) {
-        const int order = bit_count(set);
-        if (order == 1)
-            minors[set] = matrix[lowest_bit(set)];
-        if (order == 1 || order > rows)
-            continue;
-        const crease_wides *row = matrix + (order - 1) * columns;
-        wide_sum sum = {lanes_all(0), lanes_all(0), lanes_all(0), lanes_all(0)};
-        lanes sign = lanes_all(order % 2 ? 1 : -1);
-        for (uint64_t left = set; left; left &= left - 1, sign = lanes_negated(sign)) {
-            wide_lanes entry = load_wides(row + lowest_bit(left));
-            entry.high = lanes_mul(entry.high, sign);
-            entry.low = lanes_mul(entry.low, sign);
-            add_product(&sum, entry, load_wides(minors + (set ^ (left & -left))));
-        }
-        store_wides(minors + set, finish_sum(&sum, order));
+    int column = highest_bit(set);
+    unsigned left = set ^ 1U << column;
+    wide_sum sum = product_of(load_part(row + column, lane), load_part(minors + left, lane));
+    EACH_BELOW (k, order - 1) {
+        column = highest_bit(left);
+        left ^= 1U << column;
+        add_product(&sum, load_part(row + column, lane),
+                    load_part(minors + (set ^ 1U << column), lane), k % 2 == 0);
     }
+    return finish_sum(&sum, order);
+}
+
+/* The next larger number with as many bits set. */
+INLINE unsigned next_subset(unsigned set)
+{
+    const unsigned carried = set + (set & -set);
+    return carried | (set ^ carried) >> (lowest_bit(set) + 2);
+}
+
+INLINE void minors_of_order(crease_wides *minors, const crease_wides *matrix, int columns,
+                            int order, int used)
+{
+    for (size_t lane = 0; lane < (size_t)used; lane += PART)
+        for (unsigned set = (1U << order) - 1; set < 1U << columns; set = next_subset(set))
+            store_part(minors + set, lane,
+                       expand(minors, matrix + (order - 1) * columns, set, order, lane));
+}
+
+/* The low orders are written out, so that their expansions become straight code. */
+static void find_minors(crease_wides *minors, const crease_wides *matrix, int rows, int columns,
+                        int used)
+{
+    for (int column = 0; column < columns; column++)
+        minors[1 << column] = matrix[column];
+    if (rows >= 2)
+        minors_of_order(minors, matrix, columns, 2, used);
+    if (rows >= 3)
+        minors_of_order(minors, matrix, columns, 3, used);
+    if (rows >= 4)
+        minors_of_order(minors, matrix, columns, 4, used);
+    for (int order = 5; order <= rows; order++)
+        minors_of_order(minors, matrix, columns, order, used);
 }
 
 /* A / B = q + R / B for a first quotient q and R = A - qB, which is computed as a ball r. Let b be
  * the divisor's ball and s = r.high / b.high. If the margin |b.high| - 2 b.radius is positive, then
  * |B| is at least about that and about |b.high| / 2, so R / B is within
  * (r.radius + |s| b.radius) / margin + 5u |s| of s; we allow 2 and 8. Otherwise we divide by 0. */
-static void divide(crease_wides *values, slong count, const crease_wides *divisor)
+INLINE wide_part quotient(wide_part a, wide_part b)
 {
-    const wide_lanes b = load_wides(divisor);
-    const lanes zero = lanes_all(0);
-    const lanes margin = lanes_max(lanes_fused(b.radius, lanes_all(-2), lanes_abs(b.high)), zero);
-    for (slong k = 0; k < count; k++) {
-        wide_lanes a = load_wides(values + k), quotient;
-        lanes first = lanes_div(a.high, b.high);
-        wide_sum sum = sum_from(a);
-        add_product(&sum, (wide_lanes){lanes_negated(first), zero, zero}, b);
-        wide_lanes r = finish_sum(&sum, 2);
-        lanes second = lanes_div(r.high, b.high), size = lanes_abs(second);
-        lanes moved = lanes_div(lanes_fused(size, b.radius, r.radius), margin);
-        lanes rounded =
-            lanes_fused(size, lanes_all(0x1p-50), lanes_min(r.radius, lanes_all(WIDE_FLOOR)));
-        quotient.high = add_exactly(&quotient.low, first, second);
-        quotient.radius = lanes_fused(moved, lanes_all(2), rounded);
-        store_wides(values + k, quotient);
-    }
+    const part zero = part_all(0), first = a.high / b.high;
+    const part margin =
+        part_abs(part_min(part_fma(b.radius, part_all(2), -part_abs(b.high)), zero));
+    wide_sum sum = sum_from(a);
+    add_product(&sum, sized(first, zero, zero), b, true);
+    const wide_part r = finish_sum(&sum, 2);
+    const part second = r.high / b.high, size = part_abs(second);
+    const part moved = part_fma(size, b.radius, r.radius) / margin;
+    const part rounded =
+        part_fma(size, part_all(0x1p-50), part_min(r.radius, part_all(WIDE_FLOOR)));
+    part low, high = add_exactly(&low, first, second);
+    return sized(high, low, part_fma(moved, part_all(2), rounded));
+}
+
+static void divide(crease_wides *values, slong count, const crease_wides *divisor, int used)
+{
+    for (size_t lane = 0; lane < (size_t)used; lane += PART)
+        for (slong k = 0; k < count; k++)
+            store_part(values + k, lane,
+                       quotient(load_part(values + k, lane), load_part(divisor, lane)));
 }
 
 #endif
