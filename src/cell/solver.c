@@ -11,7 +11,7 @@
 #include "exact/lanes/inline.h"
 
 /* The expansion has 2^rank minors; past this, integers are quicker. */
-enum { MAX_RANK = 12, MEMORY_BITS = 9 };
+enum { MAX_RANK = 12, MEMORY_BITS = 11 };
 
 /* How a plane's row enters a system. */
 enum { AS_IT_IS, THROUGH_ORIGIN, EQUAL_TO_ONE, EQUAL_TO_MINUS_ONE, USES };

@@ -12,6 +12,6 @@ KERNELS = src/libavx2.la src/libavx512.la
 noinst_LTLIBRARIES += $(KERNELS)
 src_libavx2_la_SOURCES = src/exact/wide/for_avx2.c
 src_libavx2_la_CFLAGS = $(AM_CFLAGS) -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
-src_libavx512_la_SOURCES = src/exact/wide/for_avx512.c
+src_libavx512_la_SOURCES =
 src_libavx512_la_CFLAGS = $(src_libavx2_la_CFLAGS) -mavx512f -mavx512dq -mavx512vl
 endif

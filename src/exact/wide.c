@@ -6,7 +6,7 @@ const crease_wide_kernel *crease_wide_kernel_for(crease_isa isa)
 {
 #ifdef HAVE_X86_KERNELS
     if (isa != CREASE_PORTABLE)
-        return isa == CREASE_AVX512 ? &crease_wide_avx512 : &crease_wide_avx2;
+        return &crease_wide_avx2; /* few batches fill more than its four lanes */
 #endif
     (void)isa;
     return &crease_wide_portable;

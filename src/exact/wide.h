@@ -44,7 +44,7 @@ typedef struct {
 } crease_wide_kernel;
 
 const crease_wide_kernel *crease_wide_kernel_for(crease_isa isa);
-extern const crease_wide_kernel crease_wide_portable, crease_wide_avx2, crease_wide_avx512;
+extern const crease_wide_kernel crease_wide_portable, crease_wide_avx2;
 
 crease_wide crease_wide_from(const fmpq_t value);
 
