@@ -8,7 +8,7 @@
 
 enum {
     FACE_STEPS = 500, /* for a face that is looked at in the search for a witness */
-    LATE_SHARE = 4    /* once a tail is over budget, the rest get the allowance over this */
+    LATE_SHARE = 4    /* an unfinished tail leaves the later ones its allowance over this */
 };
 
 void crease_judge_injective(crease_finding *finding, crease_evidence *e)
@@ -85,10 +85,10 @@ static crease_status examine_tail(crease_finding *finding, slong *steps, const c
     slong dim = FLINT_MAX(4, crease_cut_dim(tail));
     crease_allowance allowed = {CREASE_BUDGET_TAIL * e->budget / (dim * dim * dim) + 1, *steps};
     crease_counts counts;
-    crease_bill bill = {0};
+    crease_bill bill;
     crease_counts_init(&counts);
     crease_status status = crease_count_metered(&counts, &bill, tail, &everywhere, allowed, err);
-    *steps -= bill.steps;
+    *steps = FLINT_MAX(*steps - bill.steps, status == CREASE_OK ? 0 : *steps / LATE_SHARE);
     if (status == CREASE_OK && !counts.generic) {
         show_degenerate_cell(finding, e, tail, &everywhere, &bill, e->net->first[layer]);
         crease_conclude(finding, CREASE_FAILS, "from layer %ld on, %s", layer + 1, finding->detail);
@@ -97,8 +97,8 @@ static crease_status examine_tail(crease_finding *finding, slong *steps, const c
     return status;
 }
 
-/* The tails draw on one allowance. After one has overdrawn it, only a failure can still decide the
- * matter, and the others get a small share each. */
+/* The tails draw on one allowance. After one is over budget a later one may still fail, so each is
+ * sure of a small share. */
 void crease_judge_supertransversal(crease_finding *finding, crease_evidence *e)
 {
     const crease_net *net = e->net;
@@ -110,7 +110,7 @@ void crease_judge_supertransversal(crease_finding *finding, crease_evidence *e)
     crease_net_init(&tail, 0);
     for (slong layer = 0; layer < tails && finding->standing != CREASE_FAILS; layer++) {
         if (finding->standing == CREASE_UNDECIDED) {
-            steps = allowed / LATE_SHARE / tails;
+            steps = FLINT_MAX(steps, allowed / LATE_SHARE / tails);
             if (crease_run_stopped(e->domain.run) || crease_set_up_steps(net, layer) > steps)
                 continue;
         }

@@ -211,11 +211,12 @@ crease_status crease_count_metered(crease_counts *counts, crease_bill *bill, con
 {
     meter m = {.net = net, .simplex = crease_count_uses_simplex(net, options), .allowed = allowed};
     measure_net(&m);
+    *bill = (crease_bill){.steps = crease_set_up_steps(net, 0)};
     if (!options->box && crease_surely_exceeds(net, allowed.regions))
         return crease_fail(err, CREASE_ELIMIT, "more than %ld regions", allowed.regions);
-    crease_status status = charge(&m, (double)crease_set_up_steps(net, 0))
-                               ? walk_metered(counts, &m, options, err)
-                               : CREASE_OK;
+    crease_status status =
+        charge(&m, (double)bill->steps) ? walk_metered(counts, &m, options, err) : CREASE_OK;
+    bill->steps = allowed.steps;
     /* Which limit is passed first does depend on the order. */
     if (m.regions > allowed.regions || m.steps > allowed.steps)
         return crease_fail(err, CREASE_ELIMIT, "more than %ld regions, or too costly ones",

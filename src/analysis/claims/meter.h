@@ -19,7 +19,8 @@ typedef struct {
 } crease_bill;
 
 /* As crease_count, with options that have no visitor and a box that fixes no input, but fails with
- * CREASE_ELIMIT past the allowance. The bill is valid only on success. */
+ * CREASE_ELIMIT past the allowance. After that the bill has only its steps: the whole allowance,
+ * unless the network was refused at sight. */
 crease_status crease_count_metered(crease_counts *counts, crease_bill *bill, const crease_net *net,
                                    const crease_count_options *options, crease_allowance allowed,
                                    crease_error *err);
