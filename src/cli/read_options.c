@@ -1,17 +1,11 @@
 /* The options that settle how a model file is read. */
-#include <config.h>
-
 #include "cli/cli.h"
 
 #include <string.h>
 
-#ifdef HAVE_HDF5
-#include <hdf5.h>
-#endif
-
 const cli_option cli_read_options[] = {
     {"slope", "S", "The negative slope, for a file that stores only tensors (default 0: ReLU)"},
-    {"layers", "A,B,...", "Its layers, in order; the word act places an activation"},
+    {"layers", "A,B,...", "Its layers, in order; act places an activation, and noact says there is none"},
     {"layout", "out-in|in-out", "The order of its weight matrices' axes"},
     {"norm-epsilon", "E", "The epsilon of its batch norms (default: the framework's)"},
     {"model-key", "KEY", "One of several models in a file: an entry, or a prefix of names"},
@@ -40,9 +34,6 @@ static int read_layout(crease_layout *layout, const cli_args *args)
 
 int cli_read_net(crease_net *net, const cli_args *args, const char *path)
 {
-#ifdef HAVE_HDF5
-    H5dont_atexit(); /* after a damaged file, its cleanup would print complaints of its own */
-#endif
     crease_read_options options = {.layers = cli_value(args, "layers"),
                                    .model_key = cli_value(args, "model-key"),
                                    .input_shape = cli_value(args, "input-shape")};

@@ -10,17 +10,34 @@ src_libcrease_la_SOURCES += \
 	src/formats/tensors/names.h src/formats/tensors/npz.c src/formats/tensors/order.c \
 	src/formats/tensors/phrase.c src/formats/tensors/phrase.h src/formats/tensors/place.c \
 	src/formats/tensors/readers.h src/formats/tensors/safetensors.c \
-	src/formats/tensors/state.c src/formats/tensors/state.h
+	src/formats/tensors/state.c src/formats/tensors/state.h \
+	src/formats/tensors/activations.c src/formats/tensors/choices.c \
+	src/formats/tensors/choices.h src/formats/tensors/outline.c src/formats/tensors/outline.h \
+	src/formats/tensors/readings.c src/formats/tensors/roles.c src/formats/tensors/roles.h \
+	src/formats/tensors/survey.c src/formats/tensors/weight.c src/formats/tensors/weight.h
 src_libcrease_la_SOURCES += \
 	src/formats/torch/checkpoint.c src/formats/torch/classes.c src/formats/torch/container.c \
 	src/formats/torch/gather.c src/formats/torch/pickle.c src/formats/torch/pickle.h \
 	src/formats/torch/sequential.c src/formats/torch/tensor.c src/formats/torch/torch.h \
-	src/formats/torch/values.c
+	src/formats/torch/settings.c src/formats/torch/values.c
 src_libcrease_la_SOURCES += \
 	src/formats/keras/bare.c src/formats/keras/files.c src/formats/keras/graph.c \
 	src/formats/keras/hdf5.c src/formats/keras/keras.h src/formats/keras/layers.c \
+	src/formats/keras/listing.c src/formats/keras/listing.h \
 	src/formats/keras/model.c src/formats/keras/settings.c src/formats/keras/weights.c \
 	src/formats/keras/windows.c
+
+# Only crease-hdf5 links the HDF5 library. Whatever is built to run it gets it built too.
+if HAVE_HDF5
+pkglibexec_PROGRAMS = src/crease-hdf5
+src_crease_hdf5_SOURCES = src/formats/keras/crease_hdf5.c
+src_crease_hdf5_LDADD = $(HDF5_LIBS)
+src/formats/keras/hdf5.lo: src/formats/keras/libexec.h
+BUILT_SOURCES += src/formats/keras/libexec.h
+CLEANFILES += src/formats/keras/libexec.h
+src/formats/keras/libexec.h: Makefile src/crease-hdf5$(EXEEXT)
+	$(AM_V_GEN)echo '#define CREASE_LIBEXEC "$(pkglibexecdir)"' > $@
+endif
 
 # crease's own formats.
 src_libcrease_la_SOURCES += src/formats/native.h src/formats/native_read.c \

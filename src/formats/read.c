@@ -28,6 +28,9 @@ static const struct {
     {"\x08", ONNX, NULL},
     {"\x93NUMPY", UNKNOWN, "a single .npy array; save the layers with numpy.savez"},
     {"\x1f\x8b", UNKNOWN, "compressed twice with gzip; unpack it first"},
+    {"MATLAB ", UNKNOWN,
+     "a MATLAB file; export the network with exportONNXNetwork or, if it holds only matrices, "
+     "load them with scipy.io.loadmat and save them with numpy.savez"},
     {"version https://git-lfs", UNKNOWN, "only a Git LFS pointer; fetch it with git lfs pull"},
 };
 
@@ -38,6 +41,13 @@ static const struct {
     {".json", NATIVE}, {".onnx", ONNX}, {".nnet", NNET}, {".safetensors", SAFETENSORS},
     {".pt", ZIP},      {".pth", ZIP},   {".npz", ZIP},   {".keras", ZIP},
     {".h5", HDF5},     {".hdf5", HDF5}};
+
+/* joblib's compress= writes a bare zlib stream, whose first two bytes are a multiple of 31. */
+static bool is_packed_pickle(const crease_source *source)
+{
+    return source->bytes[0] == 0x78 && (source->bytes[0] << 8 | source->bytes[1]) % 31 == 0 &&
+           memchr(source->bytes, 0, source->size);
+}
 
 static format format_of(const char **refusal, const crease_source *source)
 {
@@ -57,6 +67,8 @@ static format format_of(const char **refusal, const crease_source *source)
     for (size_t k = 0; k < sizeof extensions / sizeof extensions[0]; k++)
         if (crease_source_named(source->path, extensions[k].extension))
             return extensions[k].format;
+    if (crease_source_named(source->path, ".joblib") || is_packed_pickle(source))
+        *refusal = CREASE_JOBLIB_REFUSAL;
     return strncmp(text, "//", 2) == 0 ? NNET : UNKNOWN;
 }
 
@@ -64,16 +76,16 @@ crease_status crease_refuse_options(const crease_read_options *options, crease_e
 {
     if (options->slope)
         return crease_fail(err, CREASE_EINPUT,
-                           "--slope does not apply: the file gives its own slopes");
+                           "`slope` does not apply: the file gives its own slopes");
     const char *given = options->layers         ? "layers"
                         : options->layout       ? "layout"
-                        : options->norm_epsilon ? "norm-epsilon"
-                        : options->model_key    ? "model-key"
-                        : options->input_shape  ? "input-shape"
+                        : options->norm_epsilon ? "norm_epsilon"
+                        : options->model_key    ? "model_key"
+                        : options->input_shape  ? "input_shape"
                                                 : NULL;
     if (given)
         return crease_fail(err, CREASE_EINPUT,
-                           "--%s does not apply: the file gives its own architecture", given);
+                           "`%s` does not apply: the file gives its own architecture", given);
     return CREASE_OK;
 }
 
@@ -86,6 +98,11 @@ static crease_status read_zip(crease_net *net, const crease_source *source,
         if (archive.count == 0 ||
             crease_path_has_extension(crease_archive_name(&archive, 0), ".npy"))
             status = crease_read_npz(net, &archive, options, err);
+        else if (crease_archive_has(&archive, "policy.pth"))
+            status = crease_fail(err, CREASE_EUNSUPPORTED,
+                                 "a Stable-Baselines3 agent; export its policy to ONNX, or unzip "
+                                 "policy.pth and read that if its activation is ReLU (the default "
+                                 "of PPO and A2C is tanh)");
         else if (crease_archive_has(&archive, "config.json"))
             status = crease_read_keras_zip(net, &archive, options, err);
         else

@@ -3,23 +3,38 @@
 #define CREASE_FORMATS_KERAS_KERAS_H
 
 #include "base/file.h"
+#include "formats/keras/listing.h"
 #include "formats/tensors/flow.h"
 #include "formats/tensors/state.h"
 
-#define CREASE_MAX_HDF5_BYTES ((size_t)1 << 28)
+/* What an HDF5 file holds. It starts zeroed, and clearing `stored` releases all of it. */
+typedef struct {
+    crease_state stored; /* the datasets and groups by path, but for optimisers and metrics */
+    const char *config;  /* the attribute model_config, or NULL */
+    const char *layer_names, *layer_names_end; /* that attribute's strings in a row, or NULL */
+} crease_hdf5;
 
 /* hdf5.c */
 
-/* Adds each dataset to `stored` under its path, and each group as a module, except those of the
- * optimiser and the metrics. Sets *config, for flint_free, to the attribute model_config or NULL.
- */
-crease_status crease_hdf5_read(crease_state *stored, char **config, const crease_source *source,
-                               crease_error *err);
+/* Runs crease-hdf5 on source, and parses its listing. */
+crease_status crease_hdf5_read(crease_hdf5 *file, const crease_source *source, crease_error *err);
+
+/* listing.c */
+
+/* The file borrows the listing's bytes. */
+crease_status crease_hdf5_parse(crease_hdf5 *file, const unsigned char *listing, size_t size,
+                                crease_error *err);
+
+/* files.c */
+
+/* Replaces net by the model in a .h5 file, which may have an architecture or not. */
+crease_status crease_keras_read_listed(crease_net *net, const crease_hdf5 *file,
+                                       const crease_read_options *options, crease_error *err);
 
 /* bare.c */
 
 /* Replaces net by the chain that a file from save_weights holds. */
-crease_status crease_keras_bare(crease_net *net, const crease_state *stored,
+crease_status crease_keras_bare(crease_net *net, const crease_hdf5 *file,
                                 const crease_read_options *options, crease_error *err);
 
 /* weights.c */

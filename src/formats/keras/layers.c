@@ -147,7 +147,16 @@ static crease_status load_statistics(crease_value statistics[2], crease_flow *fl
         if (status == CREASE_OK && k < 2)
             status = crease_weight_load(statistics + k, flow->builder, &weight, err);
     }
+    for (int k = 0; k < 2; k++)
+        statistics[k].dims = (crease_dims){1, {statistics[k].size}};
     return status;
+}
+
+/* With axis=None, one mean and one variance serve all entries. */
+static bool has_no_axis(layer_ref layer)
+{
+    json_t *axis = crease_keras_list(json_object_get(layer->config, "axis"));
+    return json_is_null(axis) || (json_is_array(axis) && json_array_size(axis) == 0);
 }
 
 static crease_status apply_normalization(crease_flow *flow, layer_ref layer, crease_error *err)
@@ -157,7 +166,9 @@ static crease_status apply_normalization(crease_flow *flow, layer_ref layer, cre
     const fmpq zero = {0, 1};
     crease_value statistics[2] = {0};
     crease_batch_norm norm = {.mean = statistics, .variance = statistics + 1, .epsilon = &zero};
-    crease_status status = crease_keras_axis(&norm.axis, layer, &flow->x, err);
+    /* Axis 0, the batch of one, stands for none. */
+    crease_status status =
+        has_no_axis(layer) ? CREASE_OK : crease_keras_axis(&norm.axis, layer, &flow->x, err);
     if (status == CREASE_OK)
         status = load_statistics(statistics, flow, layer, norm.axis, err);
     if (status == CREASE_OK) {
@@ -281,8 +292,6 @@ static crease_status merge_one(crease_flow *flow, const crease_value *other, lay
     if (crease_name_matches(layer->class, "Maximum Minimum"))
         return crease_lower_extreme(x, flow->builder, x, other,
                                     strcmp(layer->class, "Maximum") == 0, layer->name, err);
-    if (strcmp(layer->class, "Concatenate") != 0)
-        return unsupported(err);
     const crease_value *parts[] = {x, other};
     int axis = 0;
     crease_status status = crease_keras_axis(&axis, layer, x, err);
@@ -293,6 +302,8 @@ static crease_status merge_one(crease_flow *flow, const crease_value *other, lay
 crease_status crease_keras_merge(crease_flow *flow, const crease_flow *const *others, slong count,
                                  layer_ref layer, crease_error *err)
 {
+    if (!crease_name_matches(layer->class, "Add Average Subtract Maximum Minimum Concatenate"))
+        return unsupported(err);
     crease_status status = crease_flow_require_open(flow, err);
     for (slong i = 0; status == CREASE_OK && i < count; i++) {
         status = crease_flow_require_open(others[i], err);

@@ -92,7 +92,7 @@ void crease_keras_locate(crease_keras_layer *layer, const crease_keras_layer *mo
     json_int_t counter = json_integer_value(json_object_get(counters, class));
     layer->path = counted_path(model, class, counter);
     if (model->weights->root == dependencies && counter > 0 &&
-        !json_object_get(model->weights->stored->modules, layer->path)) {
+        !crease_state_find_module(model->weights->stored, layer->path)) {
         flint_free(layer->path);
         layer->path = counted_path(model, class, ++counter);
     }
@@ -111,7 +111,7 @@ crease_status crease_keras_weight(crease_weight *weight, const crease_keras_laye
                            place ? "more than one" : "no", name);
     const crease_entry *entry = layer->weights->stored->entries + json_integer_value(place);
     layer->weights->used[json_integer_value(place)] = true;
-    *weight = (crease_weight){entry->name, &entry->array, NULL};
+    *weight = (crease_weight){.name = entry->name, .array = &entry->array};
     return CREASE_OK;
 }
 

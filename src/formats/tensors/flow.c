@@ -6,46 +6,6 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
-#include "formats/lower/entries.h"
-
-_Static_assert(CREASE_ARRAY_MAX_RANK <= CREASE_LOWER_MAX_RANK, "an array's shape must fit in dims");
-
-static crease_dims dims_of(const crease_array *array)
-{
-    crease_dims dims = {.rank = array->rank};
-    memcpy(dims.axis, array->shape, sizeof array->shape);
-    return dims;
-}
-
-static crease_status load_array(crease_value *result, crease_builder *builder,
-                                const crease_array *array, crease_error *err)
-{
-    if (array->count == 0)
-        return crease_fail(err, CREASE_ESHAPE, "it is empty");
-    crease_status status = crease_lower_constant(result, builder, dims_of(array), NULL, err);
-    for (slong i = 0; status == CREASE_OK && i < array->count; i++) {
-        if (!crease_array_get(result->at[i].bias, array, i))
-            return crease_fail(err, CREASE_EINPUT, "entry %ld is NaN or infinite", i);
-        status = crease_entry_pay(builder, result->at + i, 0, err);
-    }
-    return status;
-}
-
-crease_status crease_weight_load(crease_value *result, crease_builder *builder,
-                                 const crease_weight *weight, crease_error *err)
-{
-    crease_value mask = {0};
-    crease_status status = load_array(result, builder, weight->array, err);
-    if (status == CREASE_OK && weight->mask) {
-        status = crease_dims_equal(result->dims, dims_of(weight->mask))
-                     ? load_array(&mask, builder, weight->mask, err)
-                     : crease_fail(err, CREASE_ESHAPE, "its pruning mask has another shape");
-        if (status == CREASE_OK)
-            status = crease_lower_arithmetic(result, builder, result, CREASE_MULTIPLY, &mask, err);
-    }
-    crease_value_clear(&mask);
-    return status == CREASE_OK ? status : crease_fail_at(err, status, "tensor %s", weight->name);
-}
 
 typedef struct {
     crease_value value[CREASE_PARTS];

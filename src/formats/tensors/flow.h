@@ -3,14 +3,7 @@
 #ifndef CREASE_FORMATS_TENSORS_FLOW_H
 #define CREASE_FORMATS_TENSORS_FLOW_H
 
-#include "formats/array.h"
-#include "formats/lower/lower.h"
-
-/* A stored tensor, times a pruning mask if there is one. It is absent if array is NULL. */
-typedef struct {
-    const char *name;
-    const crease_array *array, *mask;
-} crease_weight;
+#include "formats/tensors/weight.h"
 
 /* The tensors that one layer may have. A batch norm's scale and shift are its weight and bias. */
 typedef enum { CREASE_WEIGHT, CREASE_BIAS, CREASE_MEAN, CREASE_VARIANCE, CREASE_PARTS } crease_part;
@@ -23,10 +16,6 @@ typedef struct {
     char origin[80];   /* the last layer with a matrix or a kernel */
     char closing[160]; /* a smooth activation that was met, which must turn out to be the last */
 } crease_flow;
-
-/* The exact entries of a weight that is present. Fails on a NaN or an infinity. */
-crease_status crease_weight_load(crease_value *result, crease_builder *builder,
-                                 const crease_weight *weight, crease_error *err);
 
 /* A slope, bound or epsilon as the model computes with it: in binary32 unless flow->doubles, as
  * an export to ONNX stores it too. A change is noted. */

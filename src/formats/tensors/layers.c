@@ -16,6 +16,7 @@ void crease_layers_clear(crease_layers *layers)
         flint_free(layers->at[i].name);
     }
     flint_free(layers->at);
+    crease_outline_clear(&layers->outline);
 }
 
 slong crease_layer_inputs(const crease_layer *layer, crease_layout layout)
@@ -28,19 +29,12 @@ slong crease_layer_outputs(const crease_layer *layer, crease_layout layout)
     return layer->parts[CREASE_WEIGHT].array->shape[layout != CREASE_LAYOUT_OUT_IN];
 }
 
-bool crease_layers_are_siblings(const crease_layer *a, const crease_layer *b)
-{
-    size_t stem = crease_name_stem(a->key);
-    return a->index >= 0 && b->index >= 0 && stem == crease_name_stem(b->key) &&
-           strncmp(a->key, b->key, stem) == 0;
-}
-
 static crease_layer *add_layer(crease_layers *layers, const char *key, slong position)
 {
     layers->at =
         crease_reserve(layers->at, &layers->capacity, layers->count + 1, sizeof(crease_layer));
     crease_layer *layer = layers->at + layers->count++;
-    *layer = (crease_layer){.key = crease_format("%s", key), .position = position, .index = -1};
+    *layer = (crease_layer){.key = crease_format("%s", key), .position = position};
     return layer;
 }
 
@@ -49,19 +43,12 @@ static crease_status add_tensor(crease_layer *layer, const crease_entry *entry,
 {
     if (meaning->custom != CREASE_LAYOUT_UNKNOWN)
         layer->custom = meaning->custom;
-    if (meaning->use == CREASE_USE_NONE)
+    if (meaning->use == CREASE_USE_NONE ||
+        crease_meaning_assign(layer->parts, meaning, entry->name, &entry->array))
         return CREASE_OK;
-    crease_weight *part = layer->parts + meaning->part;
-    const crease_array **slot = meaning->use == CREASE_USE_MASK ? &part->mask : &part->array;
-    if (*slot)
-        return crease_fail(err, CREASE_EAMBIGUOUS,
-                           "tensors %s and %s name the same thing; save only one of them",
-                           part->name, entry->name);
-    *slot = &entry->array;
-    if (!part->name || slot == &part->array)
-        part->name = entry->name;
-    layer->pruned[meaning->part] |= meaning->use == CREASE_USE_UNPRUNED;
-    return CREASE_OK;
+    return crease_fail(err, CREASE_EAMBIGUOUS,
+                       "tensors %s and %s name the same thing; save only one of them",
+                       layer->parts[meaning->part].name, entry->name);
 }
 
 static crease_status group_by_name(crease_layers *layers, const crease_entry *const *entries,
@@ -72,8 +59,9 @@ static crease_status group_by_name(crease_layers *layers, const crease_entry *co
     for (slong i = 0; status == CREASE_OK && i < count; i++) {
         crease_meaning meaning = crease_name_meaning(entries[i]->name);
         if (meaning.use == CREASE_USE_UNKNOWN) {
-            add_layer(layers, entries[i]->name, i)->problem =
-                "is not the weight or the bias of a layer that crease knows";
+            crease_layer *stray = add_layer(layers, entries[i]->name, i);
+            stray->kind = CREASE_LAYER_STRAY;
+            stray->problem = "is not the weight or the bias of a layer that crease knows";
             continue;
         }
         if (!json_object_get(places, meaning.layer)) {
@@ -136,7 +124,7 @@ static crease_status group_by_position(crease_layers *layers, const crease_entry
     for (slong i = 0; i < count; i++)
         if (columns ? i % 2 == 0 : entries[i]->array.rank >= 2)
             add_layer(layers, entries[i]->name, i)->parts[CREASE_WEIGHT] =
-                (crease_weight){entries[i]->name, &entries[i]->array, NULL};
+                (crease_weight){.name = entries[i]->name, .array = &entries[i]->array};
 
     for (slong i = 0, matrices = 0; i < count; i++) {
         if (matrices < layers->count && layers->at[matrices].position == i) {
@@ -151,18 +139,27 @@ static crease_status group_by_position(crease_layers *layers, const crease_entry
                                "such as W1, b1, W2, b2",
                                entries[i]->name);
         layers->at[owner].parts[CREASE_BIAS] =
-            (crease_weight){entries[i]->name, &entries[i]->array, NULL};
+            (crease_weight){.name = entries[i]->name, .array = &entries[i]->array};
     }
     return CREASE_OK;
 }
 
-static const char *find_problem(const crease_layer *layer)
+static bool is_bytes(const crease_array *array)
 {
+    return array && (array->dtype == CREASE_I8 || array->dtype == CREASE_U8);
+}
+
+static const char *find_problem(crease_layer *layer)
+{
+    for (int k = 0; k < CREASE_PARTS; k++) {
+        const char *problem = crease_weight_settle(layer->parts + k);
+        if (problem)
+            return problem;
+    }
     const crease_array *weight = layer->parts[CREASE_WEIGHT].array;
     const crease_array *bias = layer->parts[CREASE_BIAS].array;
-    for (int k = 0; k < CREASE_PARTS; k++)
-        if (layer->pruned[k] != (layer->parts[k].mask != NULL))
-            return "has only one of the _orig and the _mask that pruning leaves";
+    if (is_bytes(weight) && bias && bias->dtype <= CREASE_F64)
+        return "is quantised, with 8-bit integers beside floats that may be their scales";
     if (bias && !is_vector(bias))
         return "has a bias that is not a vector";
     if (layer->parts[CREASE_MEAN].array || layer->parts[CREASE_VARIANCE].array)
@@ -178,36 +175,44 @@ static const char *find_problem(const crease_layer *layer)
     return NULL;
 }
 
+static const char *first_tensor(const crease_layer *layer)
+{
+    for (int k = 0; k < CREASE_PARTS; k++)
+        if (layer->parts[k].name)
+            return layer->parts[k].name;
+    return NULL;
+}
+
 static void name_layer(crease_layer *layer)
 {
-    const char *tensor = NULL;
-    for (int k = CREASE_PARTS - 1; k >= 0; k--)
-        tensor = layer->parts[k].name ? layer->parts[k].name : tensor;
+    const char *tensor = first_tensor(layer);
     bool by_key =
         !tensor || (layer->key[0] && crease_name_after(tensor, layer->key) &&
                     (layer->custom != CREASE_LAYOUT_UNKNOWN || !layer->parts[CREASE_WEIGHT].array));
     const char *name = by_key ? layer->key : tensor;
     layer->name = crease_format("%s", *name ? name : "(unnamed)"); /* "" stands for no layer */
-
-    size_t stem = crease_name_stem(layer->key), digits = strlen(layer->key + stem);
-    if (layer->custom == CREASE_LAYOUT_OUT_IN && digits > 0 && digits < 10 &&
-        (stem == 0 || layer->key[stem - 1] == '.'))
-        layer->index = strtol(layer->key + stem, NULL, 10);
-    /* Keras counts "dense", "dense_1", "dense_2". */
-    if (layer->custom == CREASE_LAYOUT_IN_OUT && digits == 0) {
-        flint_free(layer->key);
-        layer->key = crease_format("%s_0", layer->name);
-    }
 }
 
 static void classify(crease_layer *layer)
 {
-    if (!layer->problem)
-        layer->problem = find_problem(layer);
+    if (layer->kind == CREASE_LAYER_STRAY)
+        return;
+    layer->problem = find_problem(layer);
     layer->kind = layer->problem                                 ? CREASE_LAYER_OTHER
                   : layer->parts[CREASE_MEAN].array              ? CREASE_LAYER_NORM
                   : layer->parts[CREASE_WEIGHT].array->rank == 2 ? CREASE_LAYER_DENSE
                                                                  : CREASE_LAYER_PRELU;
+}
+
+/* A tensor within a layer, or beside quantised ones, surely takes part. */
+static void reclassify_strays(crease_layers *layers)
+{
+    for (crease_layer *stray = layers->at; stray < layers->at + layers->count; stray++)
+        for (slong i = 0; stray->kind == CREASE_LAYER_STRAY && i < layers->count; i++)
+            if (!layers->at[i].problem && (crease_name_after(stray->name, layers->at[i].name) ||
+                                           (is_bytes(layers->at[i].parts[CREASE_WEIGHT].array) &&
+                                            crease_name_find(stray->name, "scale scales").length)))
+                stray->kind = CREASE_LAYER_OTHER;
 }
 
 static int by_key(const void *a, const void *b)
@@ -217,21 +222,63 @@ static int by_key(const void *a, const void *b)
     return order ? order : (x->position > y->position) - (x->position < y->position);
 }
 
-crease_status crease_layers_group(crease_layers *layers, crease_phrase *left,
-                                  const crease_state *state, const char *prefix, crease_error *err)
+/* A state dict keeps its list of modules when its keys are renamed in place. */
+static bool is_list_stale(const crease_layers *layers)
 {
+    for (slong i = 0; i < layers->count; i++)
+        if (layers->at[i].custom == CREASE_LAYOUT_OUT_IN &&
+            !crease_state_find_module(layers->state, layers->at[i].key))
+            return true;
+    return false;
+}
+
+static crease_status arrange(crease_layers *layers, const char *prefix, crease_error *err)
+{
+    qsort(layers->at, (size_t)layers->count, sizeof(crease_layer), by_key);
+    crease_outline_start(&layers->outline, layers->state, prefix, is_list_stale(layers));
+    for (crease_layer *layer = layers->at; layer < layers->at + layers->count; layer++) {
+        if (layer->problem)
+            continue;
+        layer->node = crease_outline_add_layer(&layers->outline, layer->key, first_tensor(layer),
+                                               layer->custom == CREASE_LAYOUT_OUT_IN);
+        if (layers->state->dense_may_activate) /* HDF5 sorts the tensors by name */
+            layer->position = layer->node->position;
+        /* Keras counts "dense", "dense_1", "dense_2". */
+        if (layer->custom == CREASE_LAYOUT_IN_OUT && !layer->key[crease_name_stem(layer->key)]) {
+            flint_free(layer->key);
+            layer->key = crease_format("%s_0", layer->name);
+        }
+    }
+    qsort(layers->at, (size_t)layers->count, sizeof(crease_layer), by_key);
+    return crease_outline_finish(&layers->outline, err);
+}
+
+/* The count of an AveragedModel, and the class weights of a loss. */
+static bool is_for_training(const crease_entry *entry)
+{
+    return strcmp(entry->name, "n_averaged") == 0 ||
+           (entry->array.rank < 2 &&
+            crease_name_find(entry->name, "loss criterion").start == entry->name &&
+            crease_name_find(entry->name, "loss criterion").length > 0);
+}
+
+crease_status crease_layers_group(crease_layers *layers, const char *prefix, crease_error *err)
+{
+    const crease_state *state = layers->state;
     const crease_entry **entries = crease_alloc(state->count, sizeof *entries);
     slong count = 0;
-    for (slong i = 0; i < state->count; i++)
-        if (!prefix || crease_name_after(state->entries[i].name, prefix))
-            entries[count++] = state->entries + i;
+    for (slong i = 0; i < state->count; i++) {
+ const crease_entry *entry = state->entries + i;
+        if ((!prefix || crease_name_after(entry->name, prefix)) && !is_for_training(entry))
+            entries[count++] = entry;
         else
-            crease_phrase_add(left, ", ", "%s", state->entries[i].name);
+            crease_phrase_add(&layers->left, ", ", "%s", entry->name);
+}
 
     crease_status status = CREASE_OK;
-    if (count == 0 && state->count > 0)
-        status = crease_fail(err, CREASE_EINPUT, "--model-key: %s starts none of the names %s",
-                             prefix, left->text);
+    if (count == 0 && prefix && state->count > 0)
+        status = crease_fail(err, CREASE_EINPUT, "`model_key`: %s starts none of the names %s",
+                             prefix, layers->left.text);
     else if (count == 0)
         status = crease_fail(err, CREASE_EINPUT, "there are no tensors");
     else if (are_positional(entries, count))
@@ -241,14 +288,13 @@ crease_status crease_layers_group(crease_layers *layers, crease_phrase *left,
     flint_free(entries);
     if (status != CREASE_OK)
         return status;
-
-    for (slong i = 0; i < layers->count; i++) {
-        name_layer(layers->at + i);
-        classify(layers->at + i);
-    }
     if (layers->count > CREASE_MAX_LAYERS)
         return crease_fail(err, CREASE_ELIMIT, "more than the limit of %d layers",
                            CREASE_MAX_LAYERS);
-    qsort(layers->at, (size_t)layers->count, sizeof(crease_layer), by_key);
-    return CREASE_OK;
+    for (slong i = 0; i < layers->count; i++) {
+        classify(layers->at + i);
+        name_layer(layers->at + i);
+    }
+    reclassify_strays(layers);
+    return arrange(layers, prefix, err);
 }

@@ -8,7 +8,7 @@
 
 static const char digits[] = "0123456789";
 
-static bool is_among(crease_word word, const char *words)
+bool crease_word_is_among(crease_word word, const char *words)
 {
     for (size_t length = 0; *words; words += length + (words[length] == ' ')) {
         length = strcspn(words, " ");
@@ -18,17 +18,23 @@ static bool is_among(crease_word word, const char *words)
     return false;
 }
 
+crease_word crease_name_word(const char *text)
+{
+    while (*text && !isalpha((unsigned char)*text))
+        text++;
+    crease_word word = {text, 0};
+    while (isalpha((unsigned char)text[word.length]))
+        word.length++;
+    return word;
+}
+
 crease_word crease_name_find(const char *name, const char *words)
 {
     crease_word found = {name, 0};
-    while (*name) {
-        crease_word word = {name, 0};
-        while (isalpha((unsigned char)name[word.length]))
-            word.length++;
-        if (word.length > 0 && is_among(word, words))
+    for (crease_word word = crease_name_word(name); word.length > 0;
+         word = crease_name_word(word.start + word.length))
+        if (crease_word_is_among(word, words))
             found = word;
-        name += FLINT_MAX(word.length, 1);
-    }
     return found;
 }
 
@@ -69,16 +75,6 @@ int crease_name_compare(bool *by_number, const char *a, const char *b)
     return order;
 }
 
-bool crease_name_suggests_skip(const char *name)
-{
-    static const char *const stems[] = {"residual", "resblock", "res_block",
-                                        "resnet",   "skip",     "shortcut"};
-    for (size_t k = 0; k < sizeof stems / sizeof stems[0]; k++)
-        if (strcasestr(name, stems[k]))
-            return true;
-    return false;
-}
-
 size_t crease_name_stem(const char *name)
 {
     size_t length = strlen(name);
@@ -94,43 +90,53 @@ const char *crease_name_after(const char *name, const char *prefix)
     return under ? name + length + 1 : NULL;
 }
 
+#define TORCH CREASE_LAYOUT_OUT_IN
+#define KERAS CREASE_LAYOUT_IN_OUT
+
 /* The attributes of PyTorch's modules and of Keras's layers. */
 static const struct {
     const char *name;
-    crease_use use;
-    crease_part part;
-    crease_layout custom;
+    crease_meaning meaning;
 } attributes[] = {
-    {"weight", CREASE_USE_PLAIN, CREASE_WEIGHT, CREASE_LAYOUT_OUT_IN},
-    {"weight_orig", CREASE_USE_UNPRUNED, CREASE_WEIGHT, CREASE_LAYOUT_OUT_IN},
-    {"weight_mask", CREASE_USE_MASK, CREASE_WEIGHT, CREASE_LAYOUT_OUT_IN},
-    {"bias", CREASE_USE_PLAIN, CREASE_BIAS, CREASE_LAYOUT_UNKNOWN},
-    {"bias_orig", CREASE_USE_UNPRUNED, CREASE_BIAS, CREASE_LAYOUT_OUT_IN},
-    {"bias_mask", CREASE_USE_MASK, CREASE_BIAS, CREASE_LAYOUT_OUT_IN},
-    {"running_mean", CREASE_USE_PLAIN, CREASE_MEAN, CREASE_LAYOUT_OUT_IN},
-    {"running_var", CREASE_USE_PLAIN, CREASE_VARIANCE, CREASE_LAYOUT_OUT_IN},
-    {"num_batches_tracked", CREASE_USE_NONE, CREASE_MEAN, CREASE_LAYOUT_OUT_IN},
-    {"kernel", CREASE_USE_PLAIN, CREASE_WEIGHT, CREASE_LAYOUT_IN_OUT},
-    {"alpha", CREASE_USE_PLAIN, CREASE_WEIGHT, CREASE_LAYOUT_IN_OUT},
-    {"gamma", CREASE_USE_PLAIN, CREASE_WEIGHT, CREASE_LAYOUT_IN_OUT},
-    {"beta", CREASE_USE_PLAIN, CREASE_BIAS, CREASE_LAYOUT_IN_OUT},
-    {"moving_mean", CREASE_USE_PLAIN, CREASE_MEAN, CREASE_LAYOUT_IN_OUT},
-    {"moving_variance", CREASE_USE_PLAIN, CREASE_VARIANCE, CREASE_LAYOUT_IN_OUT},
+    {"weight", {CREASE_USE_PLAIN, CREASE_WEIGHT, .custom = TORCH}},
+    {"weight_orig", {CREASE_USE_DERIVED, CREASE_WEIGHT, .custom = TORCH}},
+    {"weight_mask", {CREASE_USE_FACTOR, CREASE_WEIGHT, CREASE_MASK, .custom = TORCH}},
+    {"weight_g", {CREASE_USE_FACTOR, CREASE_WEIGHT, CREASE_GAIN, .custom = TORCH}},
+    {"weight_u", {CREASE_USE_FACTOR, CREASE_WEIGHT, CREASE_LEFT, .custom = TORCH}},
+    {"weight_v", {CREASE_USE_FACTOR, CREASE_WEIGHT, CREASE_RIGHT, .custom = TORCH}},
+    {"parametrizations.weight.original", {CREASE_USE_DERIVED, CREASE_WEIGHT, .custom = TORCH}},
+    {"parametrizations.weight.original0",
+     {CREASE_USE_FACTOR, CREASE_WEIGHT, CREASE_GAIN, .custom = TORCH}},
+    {"parametrizations.weight.original1", {CREASE_USE_DERIVED, CREASE_WEIGHT, .custom = TORCH}},
+    {"parametrizations.weight.0._u",
+     {CREASE_USE_FACTOR, CREASE_WEIGHT, CREASE_LEFT, .custom = TORCH}},
+    {"parametrizations.weight.0._v",
+     {CREASE_USE_FACTOR, CREASE_WEIGHT, CREASE_RIGHT, .custom = TORCH}},
+    {"bias", {CREASE_USE_PLAIN, .part = CREASE_BIAS}},
+    {"bias_orig", {CREASE_USE_DERIVED, CREASE_BIAS, .custom = TORCH}},
+    {"bias_mask", {CREASE_USE_FACTOR, CREASE_BIAS, CREASE_MASK, .custom = TORCH}},
+    {"running_mean", {CREASE_USE_PLAIN, CREASE_MEAN, .custom = TORCH}},
+    {"running_var", {CREASE_USE_PLAIN, CREASE_VARIANCE, .custom = TORCH}},
+    {"num_batches_tracked", {CREASE_USE_NONE, CREASE_MEAN, .custom = TORCH}},
+    {"kernel", {CREASE_USE_PLAIN, CREASE_WEIGHT, .custom = KERAS}},
+    {"alpha", {CREASE_USE_PLAIN, CREASE_WEIGHT, .custom = KERAS}},
+    {"gamma", {CREASE_USE_PLAIN, CREASE_WEIGHT, .custom = KERAS}},
+    {"beta", {CREASE_USE_PLAIN, CREASE_BIAS, .custom = KERAS}},
+    {"moving_mean", {CREASE_USE_PLAIN, CREASE_MEAN, .custom = KERAS}},
+    {"moving_variance", {CREASE_USE_PLAIN, CREASE_VARIANCE, .custom = KERAS}},
 };
 
 static bool read_attribute(crease_meaning *meaning, const char *name)
 {
-    size_t start = strlen(name);
-    while (start > 0 && !strchr("./", name[start - 1]))
-        start--;
+    size_t end = strlen(name);
+    end -= end > 2 && strcmp(name + end - 2, ":0") == 0 ? 2 : 0;
     for (size_t k = 0; k < sizeof attributes / sizeof attributes[0]; k++) {
-        const char *rest = name + start;
-        size_t length = strlen(attributes[k].name);
-        if (strncmp(rest, attributes[k].name, length) != 0 ||
-            (rest[length] && strcmp(rest + length, ":0") != 0))
+        size_t length = strlen(attributes[k].name), start = end - length;
+        if (length > end || strncmp(name + start, attributes[k].name, length) != 0 ||
+            (start > 0 && !strchr("./", name[start - 1])))
             continue;
-        *meaning = (crease_meaning){attributes[k].use, attributes[k].part, attributes[k].custom,
-                                    crease_format("%.*s", start ? (int)start - 1 : 0, name)};
+        *meaning = attributes[k].meaning;
+        meaning->layer = crease_format("%.*s", start ? (int)start - 1 : 0, name);
         return true;
     }
     return false;
@@ -157,6 +163,9 @@ crease_meaning crease_name_meaning(const char *name)
         return meaning;
     crease_word weight = crease_name_find(name, "w weight weights kernel kernels coef coefs");
     crease_word bias = crease_name_find(name, "b bias biases intercept intercepts");
+    crease_word matrix = crease_name_find(name, "a"); /* as in A x + b, but "a.b" is a bias */
+    if (weight.length == 0 && matrix.length > 0 && (bias.length == 0 || matrix.start > bias.start))
+        weight = matrix;
     bool is_bias = bias.length > 0 && (weight.length == 0 || bias.start > weight.start);
     if ((!is_bias && weight.length == 0) || crease_name_find(name, foreign).length > 0 ||
         strstr(name, "in_proj_"))
@@ -164,4 +173,19 @@ crease_meaning crease_name_meaning(const char *name)
     return (crease_meaning){.use = CREASE_USE_PLAIN,
                             .part = is_bias ? CREASE_BIAS : CREASE_WEIGHT,
                             .layer = without(name, is_bias ? bias : weight)};
+}
+
+bool crease_meaning_assign(crease_weight *parts, const crease_meaning *meaning, const char *name,
+                           const crease_array *array)
+{
+    crease_weight *part = parts + meaning->part;
+    const crease_array **slot =
+        meaning->use == CREASE_USE_FACTOR ? part->factors + meaning->factor : &part->array;
+    if (*slot)
+        return false;
+    *slot = array;
+    if (!part->name || slot == &part->array)
+        part->name = name;
+    part->derived |= meaning->use == CREASE_USE_DERIVED;
+    return true;
 }

@@ -1,4 +1,4 @@
-/* The order and the layout of dense layers. A reading is accepted only if it is the only one. */
+/* The order and the layout of dense layers. Where there are several, one is chosen. */
 #include "formats/tensors/chain.h"
 
 #include <stdlib.h>
@@ -25,18 +25,13 @@ typedef struct {
     const char *custom_of; /* the framework whose names alone ruled out a layout, or NULL */
 } puzzle;
 
+/* The first MAX_SHOWN that were found, and room for one more. */
 typedef struct {
-    int count; /* up to MAX_SHOWN + 1, which also stands for a search that gave up */
-    layer_ref *first;
-    crease_layout layout;
-    bool layouts_differ;
-    crease_phrase shown; /* each reading as the options that select it */
+    int count;
+    bool incomplete; /* there are more, or the search gave up */
+    layer_ref *orders;
+    crease_layout layouts[MAX_SHOWN + 1];
 } readings;
-
-static const char *layout_name(crease_layout layout)
-{
-    return layout == CREASE_LAYOUT_OUT_IN ? "out-in" : "in-out";
-}
 
 static bool bias_fits(layer_ref layer, crease_layout layout)
 {
@@ -86,9 +81,12 @@ static bool stands_out(layer_ref a, layer_ref b, const char *words)
 
 static bool must_precede(layer_ref a, layer_ref b, evidence level)
 {
+    int order = crease_node_compare(a->node, b->node);
+    if (order != 0)
+        return order < 0;
     bool by_number = false;
-    int order = crease_name_compare(&by_number, a->key, b->key);
-    if (by_number && (level >= BY_NUMBERS || crease_layers_are_siblings(a, b)))
+    order = crease_name_compare(&by_number, a->key, b->key);
+    if (by_number && level >= BY_NUMBERS)
         return order < 0;
     return level == BY_WORDS &&
            (stands_out(a, b, "in input first stem encoder") ||
@@ -105,22 +103,12 @@ static bool all_precede(const puzzle *p, evidence level)
 
 static void record(readings *found, const puzzle *p, const layer_ref *order, crease_layout layout)
 {
-    if (found->count == 0) {
-        memcpy(found->first, order, (size_t)p->count * sizeof *order);
-        found->layout = layout;
-    }
-    found->layouts_differ |= layout != found->layout;
-    if (found->count++ >= MAX_SHOWN) {
-        crease_phrase_add(&found->shown, " or ", "others");
+    if (found->count == MAX_SHOWN) {
+        found->incomplete = true;
         return;
     }
-    crease_phrase options = {0};
-    if ((!p->fixed && !all_precede(p, BY_NUMBERS)) ||
-        memcmp(order, p->layers, (size_t)p->count * sizeof *order) != 0)
-        crease_phrase_add(&options, "", "--layers %s", crease_chain_text(order, p->count).text);
-    if (p->allowed[CREASE_LAYOUT_OUT_IN] && p->allowed[CREASE_LAYOUT_IN_OUT])
-        crease_phrase_add(&options, " ", "--layout %s", layout_name(layout));
-    crease_phrase_add(&found->shown, " or ", "%s", options.text);
+    memcpy(found->orders + found->count * p->count, order, (size_t)p->count * sizeof *order);
+    found->layouts[found->count++] = layout;
 }
 
 typedef struct {
@@ -138,11 +126,8 @@ static void extend(search *s, slong depth, uint64_t placed)
         record(s->found, s->p, s->order, s->layout);
         return;
     }
-    if (++s->steps >= MAX_SEARCH_STEPS) {
-        crease_phrase_add(&s->found->shown, " or ", "--layers with the layers in order");
-        s->found->count = MAX_SHOWN + 1;
-    }
-    for (slong i = 0; i < s->p->count && s->found->count <= MAX_SHOWN; i++) {
+    s->found->incomplete |= ++s->steps >= MAX_SEARCH_STEPS;
+    for (slong i = 0; i < s->p->count && !s->found->incomplete; i++) {
         s->order[depth] = s->p->layers[i];
         if (!(placed >> i & 1) && !(s->needs[i] & ~placed) &&
             (depth == 0 || feeds(s->order[depth - 1], s->order[depth], s->layout)))
@@ -152,10 +137,10 @@ static void extend(search *s, slong depth, uint64_t placed)
 
 static void find_readings(readings *found, const puzzle *p, evidence level)
 {
-    *found = (readings){.first = found->first};
+    *found = (readings){.orders = found->orders};
     bool as_sorted = p->fixed || all_precede(p, FLINT_MIN(level, BY_NUMBERS));
     for (crease_layout layout = CREASE_LAYOUT_OUT_IN; layout <= CREASE_LAYOUT_IN_OUT; layout++) {
-        if (!p->allowed[layout] || found->count > MAX_SHOWN)
+        if (!p->allowed[layout] || found->incomplete)
             continue;
         if (as_sorted && fitting(p->layers, p->count, layout) == p->count)
             record(found, p, p->layers, layout);
@@ -198,17 +183,16 @@ static crease_status fail_shapes(const puzzle *p, crease_layout given, const cha
                        *advice ? "; " : "", advice);
 }
 
-static crease_status fail_unchained(const puzzle *p, const readings *found, crease_layout given,
-                                    crease_error *err)
+static crease_status fail_unchained(const puzzle *p, crease_layout given, crease_error *err)
 {
     crease_phrase advice = {0};
-    if (found->count > 0)
-        crease_phrase_add(&advice, "", "if the numbers mislead, give %s", found->shown.text);
-    else if (!p->fixed && !all_precede(p, BY_SHAPES))
-        crease_phrase_add(&advice, "",
-                          "if there are several models or branches, choose with --model-key "
-                          "PREFIX, or with --layers and some of %s",
-                          crease_chain_text(p->layers, p->count).text);
+    if (!p->fixed && !all_precede(p, BY_SHAPES))
+        for (slong i = 0; i < p->count; i++)
+            crease_phrase_add(&advice, ", ", "%s%s",
+                              i ? ""
+                                : "if there are several models or branches, choose one with "
+                                  "`model_key` and a prefix, or with `layers` and some of ",
+                              p->layers[i]->name);
     return fail_shapes(p, given, advice.text, err);
 }
 
@@ -232,63 +216,113 @@ static layer_ref *declared_order(const puzzle *p)
     return NULL;
 }
 
-/* Leaves the one reading in found. The order of declaration can confirm or contradict others, but
- * settles nothing alone: a forward() may call layers in any order. */
-static crease_status solve(readings *found, const char **order_from, const puzzle *p,
-                           const layer_ref *declared, crease_layout given, crease_error *err)
+static bool is_only(const readings *found)
 {
-    size_t size = (size_t)p->count * sizeof(layer_ref);
-    *order_from = "the names and the shapes";
-    find_readings(found, p, BY_NUMBERS);
-    if (found->count == 0) {
-        find_readings(found, p, BY_SHAPES);
-        *order_from = "the shapes and the order in the file";
-        bool confirmed = found->count == 1 && declared && memcmp(declared, found->first, size) == 0;
-        return confirmed ? CREASE_OK : fail_unchained(p, found, given, err);
-    }
-    crease_phrase choices = found->shown;
-    const char *open = !found->layouts_differ ? "order of the layers"
-                       : p->fixed || all_precede(p, BY_NUMBERS)
-                           ? "layout of the matrices"
-                           : "order or the layout of the layers";
-    crease_phrase stored = {0};
-    if (declared && fitting(declared, p->count, found->layout) == p->count)
-        crease_phrase_add(&stored, "", " (they are stored as %s)",
-                          crease_chain_text(declared, p->count).text);
-    if (found->count > 1)
-        find_readings(found, p, BY_WORDS);
-    if (found->count != 1)
-        return crease_fail(err, CREASE_EAMBIGUOUS, "the file does not settle the %s%.300s; give %s",
-                           open, stored.text, choices.text);
-    if (declared && memcmp(declared, found->first, size) != 0 && !all_precede(p, BY_SHAPES) &&
-        fitting(declared, p->count, found->layout) == p->count)
-        return crease_fail(err, CREASE_EAMBIGUOUS,
-                           "the layers are named in one order and stored in another; give "
-                           "--layers %s or --layers %s",
-                           crease_chain_text(found->first, p->count).text,
-                           crease_chain_text(declared, p->count).text);
-    return CREASE_OK;
+    return found->count == 1 && !found->incomplete;
 }
 
-crease_status crease_chain_order(crease_chain *chain, bool fixed, bool ordered, crease_layout given,
-                                 crease_error *err)
+static bool starts_with(const readings *found, const puzzle *p, const layer_ref *order)
+{
+    return memcmp(order, found->orders, (size_t)p->count * sizeof *order) == 0;
+}
+
+/* Puts the order of declaration before the others, if it chains. */
+static void prefer_declared(readings *found, const puzzle *p, const layer_ref *declared)
+{
+    if (!declared || found->count == 0 || starts_with(found, p, declared) ||
+        fitting(declared, p->count, found->layouts[0]) < p->count)
+        return;
+    for (slong i = 1; i < p->count; i++)
+        if (must_precede(declared[i], declared[i - 1], BY_SHAPES))
+            return;
+    size_t size = (size_t)p->count * sizeof *declared;
+    memmove(found->orders + p->count, found->orders, (size_t)found->count * size);
+    memmove(found->layouts + 1, found->layouts, (size_t)found->count++ * sizeof(crease_layout));
+    memcpy(found->orders, declared, size);
+}
+
+/* Leaves the readings in found, and returns what is open about them or NULL. The order of
+ * declaration can confirm or contradict others, but settles nothing alone: a forward() may call
+ * layers in any order. */
+static const char *solve(readings *found, const char **order_from, const puzzle *p,
+                         const layer_ref *declared)
+{
+    *order_from = "the names and the shapes";
+    find_readings(found, p, BY_NUMBERS);
+    if (found->count == 0 && !found->incomplete) {
+        find_readings(found, p, BY_SHAPES);
+        *order_from = "the shapes and the order in the file";
+        if (is_only(found) && declared && starts_with(found, p, declared))
+            return NULL;
+        prefer_declared(found, p, declared);
+        return "the order of the layers, whose shapes do not chain as they are numbered";
+    }
+    if (!is_only(found))
+        find_readings(found, p, BY_WORDS);
+    if (!is_only(found))
+        find_readings(found, p, BY_NUMBERS);
+    bool was_only = is_only(found);
+    prefer_declared(found, p, declared);
+    if (was_only)
+        return is_only(found) ? NULL
+                              : "the order of the layers, which are named in one order and stored "
+                                "in another";
+    return p->fixed || (all_precede(p, BY_NUMBERS) && found->count == 2)
+               ? "the layout of the matrices"
+               : "the order of the layers";
+}
+
+static void choose_reading(crease_chain *chain, crease_choices *choices, const puzzle *p,
+                           const readings *found, const char *open)
+{
+    int chosen = 0;
+    if (open) {
+        chosen = crease_choose(choices, found->count, "%s", open);
+        choices->incomplete |= found->incomplete;
+        choices->about_layout = p->allowed[CREASE_LAYOUT_OUT_IN] && p->allowed[CREASE_LAYOUT_IN_OUT];
+        choices->about_steps |= !strstr(open, "layout");
+    }
+    chain->layout = found->layouts[chosen];
+    if (p->fixed || all_precede(p, BY_SHAPES))
+        chain->order_from = NULL;
+    memcpy(chain->steps, found->orders + chosen * p->count, (size_t)p->count * sizeof(layer_ref));
+    crease_layout other = CREASE_LAYOUT_OUT_IN + CREASE_LAYOUT_IN_OUT - chain->layout;
+    chain->layout_from = fitting(chain->steps, p->count, other) == p->count ? p->custom_of : NULL;
+}
+
+static int by_rank(const void *a, const void *b)
+{
+    slong x = (*(const layer_ref *)a)->node->rank, y = (*(const layer_ref *)b)->node->rank;
+    return (x > y) - (x < y);
+}
+
+/* Sorts the layers as the outline has them, if it settles their whole order. */
+static void follow_outline(crease_chain *chain)
+{
+    size_t size = (size_t)chain->count * sizeof(layer_ref);
+    layer_ref *order = memcpy(crease_alloc(chain->count, sizeof *order), chain->steps, size);
+    qsort(order, (size_t)chain->count, sizeof *order, by_rank);
+    if (all_precede(&(puzzle){.layers = order, .count = chain->count}, BY_SHAPES))
+        memcpy(chain->steps, order, size);
+    flint_free(order);
+}
+
+crease_status crease_chain_order(crease_chain *chain, crease_choices *choices, bool fixed,
+                                 bool ordered, crease_layout given, crease_error *err)
 {
     if (chain->count == 0)
         return crease_fail(err, CREASE_EINPUT, "there is no weight matrix");
+    if (!fixed)
+        follow_outline(chain);
     puzzle p = {.layers = chain->steps, .count = chain->count, .fixed = fixed};
     allow_layouts(&p, given);
     layer_ref *declared = ordered && !fixed ? declared_order(&p) : NULL;
-    readings found = {.first = crease_alloc(p.count, sizeof(layer_ref))};
-    crease_status status = solve(&found, &chain->order_from, &p, declared, given, err);
-    if (status == CREASE_OK) {
-        if (fixed || all_precede(&p, BY_SHAPES))
-            chain->order_from = NULL;
-        crease_layout other = CREASE_LAYOUT_OUT_IN + CREASE_LAYOUT_IN_OUT - found.layout;
-        chain->layout_from = fitting(found.first, p.count, other) == p.count ? p.custom_of : NULL;
-        chain->layout = found.layout;
-        memcpy(chain->steps, found.first, (size_t)p.count * sizeof(layer_ref));
-    }
-    flint_free(found.first);
+    readings found = {.orders = crease_alloc((MAX_SHOWN + 1) * p.count, sizeof(layer_ref))};
+    const char *open = solve(&found, &chain->order_from, &p, declared);
+    crease_status status = found.count > 0 ? CREASE_OK : fail_unchained(&p, given, err);
+    if (status == CREASE_OK)
+        choose_reading(chain, choices, &p, &found, open);
+    flint_free(found.orders);
     flint_free(declared);
     return status;
 }

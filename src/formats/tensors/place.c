@@ -1,215 +1,215 @@
-/* Placing batch norms, PReLUs and activations among dense layers that are already in order.
- * Slot s is the stretch of the chain just before dense layer s. */
+/* Placing batch norms and PReLUs among dense layers that are already in order. Slot s is the
+ * stretch of the chain just before dense layer s. */
 #include "formats/tensors/chain.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
 #include "formats/tensors/names.h"
 
-crease_phrase crease_chain_text(const crease_layer *const *steps, slong count)
-{
-    crease_phrase text = {0};
-    for (slong i = 0; i < count; i++)
-        crease_phrase_add(&text, ",", "%s", steps[i] ? steps[i]->name : "act");
-    return text;
-}
-
-/* Dense layer s has the place 2s + 1, and whatever is in slot s has 2s. */
 typedef struct {
     const crease_layer *layer;
-    slong place; /* -1 until it is known */
-    int turn;    /* within a slot: 0 if its index decides, else its kind */
+    slong low, high; /* the slots that the outline leaves it */
+    slong declared;  /* the slot in which it was declared, if it fits there; else -1 */
+    slong slot;      /* -1 until it is known */
 } seat;
+
+static bool fits(const seat *wanted, const crease_chain *dense, slong slot)
+{
+    bool is_norm = wanted->layer->kind == CREASE_LAYER_NORM;
+    slong width = wanted->layer->parts[is_norm ? CREASE_MEAN : CREASE_WEIGHT].array->count;
+    return slot >= wanted->low && slot <= wanted->high &&
+           ((!is_norm && width == 1) ||
+            width == (slot ? crease_layer_outputs(dense->steps[slot - 1], dense->layout)
+                           : crease_layer_inputs(dense->steps[0], dense->layout)));
+}
+
+/* Sets *last to the last slot that fits. */
+static slong count_slots(slong *last, const seat *wanted, const crease_chain *dense)
+{
+    slong count = 0;
+    for (slong slot = wanted->low; slot <= wanted->high; slot++)
+        if (fits(wanted, dense, slot)) {
+            *last = slot;
+            count++;
+        }
+    return count;
+}
+
+static seat find_seat(const crease_layer *layer, const crease_chain *dense, bool ordered)
+{
+    seat found = {layer, 0, dense->count, 0, -1};
+    for (slong s = 0; s < dense->count; s++) {
+        int order = crease_node_compare(dense->steps[s]->node, layer->node);
+        if (order < 0)
+            found.low = s + 1;
+        if (order > 0)
+            found.high = FLINT_MIN(found.high, s);
+        if (dense->steps[s]->position < layer->position)
+            found.declared = s + 1;
+    }
+    if (!ordered || !fits(&found, dense, found.declared))
+        found.declared = -1;
+    slong only = -1;
+    found.slot = count_slots(&only, &found, dense) == 1 ? only : -1;
+    return found;
+}
+
+/* Numbered layers of one kind, one for each hidden layer and of its width, go there in turn. If
+ * they were declared in other slots that fit as well, that is a second reading. */
+static void seat_in_turn(seat *seats, slong count, crease_layer_kind kind,
+                         const crease_chain *dense, crease_choices *choices)
+{
+    const seat *previous = NULL, *moved = NULL;
+    bool all_declared = true;
+    slong slot = 1;
+    for (seat *here = seats; here < seats + count; here++) {
+        if (here->layer->kind != kind)
+            continue;
+        bool by_number = true;
+        if (previous)
+            crease_name_compare(&by_number, previous->layer->key, here->layer->key);
+        if (!by_number || slot == dense->count || !fits(here, dense, slot))
+            return;
+        /* A PReLU with one slope fits anywhere, and is often declared last. */
+        all_declared &= here->declared > (previous ? previous->declared : -1) &&
+                        (kind == CREASE_LAYER_NORM || previous || here->declared < dense->count);
+        moved = here->declared != slot++ && !moved ? here : moved;
+        previous = here;
+    }
+    if (slot != dense->count)
+        return;
+    bool as_declared = moved && all_declared &&
+                       crease_choose(choices, 2, "where %s goes", moved->layer->name) == 0;
+    for (slong i = count - 1; i >= 0; i--)
+        if (seats[i].layer->kind == kind)
+            seats[i].slot = as_declared ? seats[i].declared : --slot;
+}
+
+/* The slot in which it was declared comes first, and the one before all layers last. */
+static void seat_by_choice(seat *wanted, const crease_chain *dense, crease_choices *choices)
+{
+    slong last = -1, count = count_slots(&last, wanted, dense);
+    int answer = crease_choose(choices, (int)count, "where %s goes", wanted->layer->name);
+    wanted->slot = wanted->declared;
+    for (slong k = 1, skip = answer - (wanted->declared >= 0); skip >= 0; k++) {
+        wanted->slot = k % (dense->count + 1);
+        skip -= wanted->slot != wanted->declared && fits(wanted, dense, wanted->slot);
+    }
+}
+
+/* Whether the only PReLU could serve every hidden layer. */
+static bool may_be_shared(const seat *seats, slong count, slong i, const crease_chain *dense)
+{
+    bool shared = seats[i].layer->kind == CREASE_LAYER_PRELU && dense->count > 2;
+    for (slong k = 0; shared && k < count; k++)
+        shared = k == i || seats[k].layer->kind != CREASE_LAYER_PRELU;
+    for (slong slot = 1; shared && slot < dense->count; slot++)
+        shared = fits(seats + i, dense, slot);
+    return shared;
+}
+
+/* A lone vector may also be the weight of an RMS norm, which an activation would follow. */
+static bool is_surely_prelu(const crease_layer *layer)
+{
+    const crease_node *node = layer->node;
+    return crease_name_find(layer->key, "prelu prelus relu re").length > 0 ||
+           crease_name_is_about_activation(layer->key) ||
+           (node->module.class && crease_name_matches(node->module.class, "PReLU")) ||
+           (node->index >= 0 && (layer->parts[CREASE_WEIGHT].array->count == 1 ||
+                                 (node->next && node->next->has_tensors)));
+}
 
 static int by_seat(const void *a, const void *b)
 {
     const seat *x = a, *y = b;
-    if (x->place != y->place)
-        return x->place < y->place ? -1 : 1;
-    return x->turn != y->turn ? x->turn - y->turn : (x->layer > y->layer) - (x->layer < y->layer);
+    if (x->slot != y->slot)
+        return x->slot < y->slot ? -1 : 1;
+    slong p = x->layer->node->rank, q = y->layer->node->rank;
+    return (p > q) - (p < q);
 }
 
-static void seat_beside_siblings(seat *seats, slong count)
+/* Where the outline does not say, a norm comes before a PReLU unless it was declared after it. */
+static void order_within_slots(seat *seats, slong count, bool ordered, crease_choices *choices)
 {
-    for (slong i = 1; i < count; i++)
-        if (seats[i].place < 0 && seats[i - 1].place >= 0 &&
-            crease_layers_are_siblings(seats[i - 1].layer, seats[i].layer))
-            seats[i].place = seats[i - 1].place + seats[i - 1].place % 2;
-    for (slong i = count - 2; i >= 0; i--)
-        if (seats[i].place < 0 && seats[i + 1].place >= 0 &&
-            crease_layers_are_siblings(seats[i].layer, seats[i + 1].layer))
-            seats[i].place = seats[i + 1].place - seats[i + 1].place % 2;
-}
-
-static bool fits_slot(const crease_layer *layer, const crease_chain *dense, slong slot)
-{
-    bool is_norm = layer->kind == CREASE_LAYER_NORM;
-    slong width = layer->parts[is_norm ? CREASE_MEAN : CREASE_WEIGHT].array->count;
-    return (!is_norm && width == 1) ||
-           width == (slot ? crease_layer_outputs(dense->steps[slot - 1], dense->layout)
-                          : crease_layer_inputs(dense->steps[0], dense->layout));
-}
-
-/* Numbered layers of one kind, one for each hidden layer and of its width, go there in turn. */
-static void seat_in_turn(seat *seats, slong count, crease_layer_kind kind,
-                         const crease_chain *dense)
-{
-    const crease_layer *previous = NULL;
-    slong slot = 1;
-    for (slong i = 0; i < count; i++) {
-        if (seats[i].layer->kind != kind)
+    qsort(seats, (size_t)count, sizeof(seat), by_seat);
+    for (slong i = 1; i < count; i++) {
+        const crease_layer *a = seats[i - 1].layer, *b = seats[i].layer;
+        if (seats[i - 1].slot != seats[i].slot || crease_node_compare(a->node, b->node) != 0 ||
+            a->kind < b->kind)
             continue;
-        bool by_number = true;
-        if (previous)
-            crease_name_compare(&by_number, previous->key, seats[i].layer->key);
-        previous = seats[i].layer;
-        if (seats[i].place >= 0 || !by_number || slot == dense->count ||
-            !fits_slot(previous, dense, slot++))
-            return;
-    }
-    for (slong i = count - 1, left = slot == dense->count ? slot - 1 : 0; left > 0; i--)
-        if (seats[i].layer->kind == kind)
-            seats[i] = (seat){seats[i].layer, 2 * left--, kind};
-}
-
-static void seat_by_width(seat *wanted, const crease_chain *dense)
-{
-    slong matches = 0, place = -1;
-    for (slong slot = 0; slot <= dense->count; slot++)
-        if (fits_slot(wanted->layer, dense, slot) && matches++ == 0)
-            place = 2 * slot;
-    *wanted = (seat){wanted->layer, matches == 1 ? place : -1, wanted->layer->kind};
-}
-
-/* A lone vector may also be the weight of an RMS norm, which an activation would follow. */
-static bool is_surely_prelu(const seat *seats, slong count, slong i)
-{
-    const crease_layer *layer = seats[i].layer;
-    return crease_name_find(layer->key, "prelu relu re act activation activations").length > 0 ||
-           (layer->index >= 0 && layer->parts[CREASE_WEIGHT].array->count == 1) ||
-           (i + 1 < count && crease_layers_are_siblings(layer, seats[i + 1].layer) &&
-            seats[i + 1].layer->index == layer->index + 1);
-}
-
-static crease_status check_seats(const seat *seats, slong count, const crease_chain *dense,
-                                 crease_error *err)
-{
-    for (slong i = 0; i < count; i++) {
-        const seat *here = seats + i;
-        if (here->layer->kind == CREASE_LAYER_PRELU && !is_surely_prelu(seats, count, i))
-            return crease_fail(err, CREASE_EAMBIGUOUS,
-                               "%s is a lone vector, which may be a norm's weight; if it holds a "
-                               "PReLU's slopes, insert it in --layers %s",
-                               here->layer->name,
-                               crease_chain_text(dense->steps, dense->count).text);
-        if (here->place < 0 ||
-            (i > 0 && here->turn && here->place == here[-1].place && here->turn == here[-1].turn))
-            return crease_fail(err, CREASE_EAMBIGUOUS,
-                               "the file does not settle where %s goes; insert it in --layers %s",
-                               here->layer->name,
-                               crease_chain_text(dense->steps, dense->count).text);
-    }
-    return CREASE_OK;
-}
-
-crease_status crease_chain_place_layers(crease_chain *chain, const crease_layers *layers,
-                                        crease_error *err)
-{
-    seat *seats = crease_alloc(layers->count, sizeof(seat));
-    for (slong i = 0; i < layers->count; i++)
-        seats[i] = (seat){layers->at + i, -1, 0};
-    for (slong s = 0; s < chain->count; s++)
-        seats[chain->steps[s] - layers->at].place = 2 * s + 1;
-    seat_beside_siblings(seats, layers->count);
-    seat_in_turn(seats, layers->count, CREASE_LAYER_NORM, chain);
-    seat_in_turn(seats, layers->count, CREASE_LAYER_PRELU, chain);
-    for (slong i = 0; i < layers->count; i++)
-        if (seats[i].place < 0)
-            seat_by_width(seats + i, chain);
-
-    qsort(seats, (size_t)layers->count, sizeof(seat), by_seat);
-    crease_status status = check_seats(seats, layers->count, chain, err);
-    for (chain->count = 0; chain->count < layers->count; chain->count++)
-        chain->steps[chain->count] = seats[chain->count].layer;
-    flint_free(seats);
-    return status;
-}
-
-/* What may lie between two successive layers. */
-typedef enum { LINK_UNKNOWN, LINK_GAP, LINK_TIGHT } link_kind;
-
-/* Link i leads to step i. A gap in the indices shows that their family is a Sequential which
- * holds its activations, so that where there is no gap, there is none. Without any gap it may be
- * a ModuleList, whose activations are elsewhere. */
-static link_kind *find_links(const crease_chain *chain)
-{
-    link_kind *links = crease_alloc(chain->count, sizeof(link_kind));
-    for (slong start = 0, end = 1; start < chain->count; start = end++) {
-        bool has_gap = false;
-        for (; end < chain->count &&
-               crease_layers_are_siblings(chain->steps[end - 1], chain->steps[end]);
-             end++)
-            if (chain->steps[end]->index != chain->steps[end - 1]->index + 1) {
-                links[end] = LINK_GAP;
-                has_gap = true;
-            }
-        for (slong i = start + 1; has_gap && i < end; i++)
-            links[i] = links[i] == LINK_GAP ? LINK_GAP : LINK_TIGHT;
-    }
-    return links;
-}
-
-/* Of the links after step `from` up to step `to`, the one for the activation: the only gap, or
- * else the first or the last that is unknown. Returns 0 for none and -1 for several gaps. */
-static slong choose_link(const crease_chain *chain, const link_kind *links, slong from, slong to,
-                         bool at_once)
-{
-    slong gap = 0, unknown = 0;
-    for (slong i = from + 1; i <= to; i++) {
-        if (chain->steps[i]->kind == CREASE_LAYER_PRELU)
-            return 0;
-        if (links[i] == LINK_GAP)
-            gap = gap ? -1 : i;
-        else if (links[i] == LINK_UNKNOWN && !(at_once && unknown))
-            unknown = i;
-    }
-    return gap ? gap : unknown;
-}
-
-crease_status crease_chain_place_activations(crease_chain *chain, bool at_once, crease_error *err)
-{
-    link_kind *links = find_links(chain);
-    bool *activated = crease_alloc(chain->count, sizeof(bool));
-    slong added = 0, unsettled = -1;
-    for (slong i = 0, previous = -1; i < chain->count; i++) {
-        if (chain->steps[i]->kind != CREASE_LAYER_DENSE)
-            continue;
-        slong chosen = previous < 0 ? 0 : choose_link(chain, links, previous, i, at_once);
-        if (chosen < 0 && unsettled < 0)
-            unsettled = previous + 1;
-        if (chosen != 0) {
-            activated[chosen < 0 ? previous + 1 : chosen] = true;
-            added++;
+        bool open = a->kind == b->kind || (ordered && seats[i - 1].declared == seats[i].slot &&
+                                           seats[i].declared == seats[i].slot);
+        if (!open || crease_choose(choices, 2, "the order of %s and %s", a->name, b->name) == 1) {
+            seat first = seats[i - 1];
+            seats[i - 1] = seats[i];
+            seats[i] = first;
         }
-        previous = i;
     }
-    const char *norm = unsettled < 0 ? NULL : chain->steps[unsettled]->name;
-    slong end = chain->count + added;
-    for (slong i = chain->count - 1; i >= 0; i--) {
-        chain->steps[--end] = chain->steps[i];
-        if (activated[i])
-            chain->steps[--end] = NULL;
+}
+
+static void merge(crease_chain *chain, const seat *seats, slong count)
+{
+    const crease_layer **steps = crease_alloc(chain->count + count, sizeof *steps);
+    slong made = 0;
+    for (slong slot = 0, i = 0; slot <= chain->count; slot++) {
+        while (i < count && seats[i].slot == slot)
+            steps[made++] = seats[i++].layer;
+        if (slot < chain->count)
+            steps[made++] = chain->steps[slot];
     }
-    chain->count += added;
-    flint_free(activated);
-    flint_free(links);
-    if (norm)
-        return crease_fail(err, CREASE_EAMBIGUOUS,
-                           "the file does not settle whether the activation comes before or after "
-                           "the batch norm %s; give --layers %s, with act where it belongs",
-                           norm, crease_chain_text(chain->steps, chain->count).text);
+    flint_free(chain->steps);
+    chain->steps = steps;
+    chain->count = made;
+}
+
+/* Returns the new count, which grows if a PReLU is shared. */
+static slong seat_the_rest(seat *seats, slong count, const crease_chain *dense,
+                           crease_choices *choices)
+{
+    slong total = count;
+    for (slong i = 0; i < count; i++) {
+        const crease_layer *layer = seats[i].layer;
+        if (layer->kind == CREASE_LAYER_PRELU && !is_surely_prelu(layer) &&
+            !choices->suspicion_count)
+            crease_suspect(choices, "%s is a lone vector, which need not be a PReLU's slopes",
+                           layer->name);
+        if (seats[i].slot >= 0)
+            continue;
+        if (!may_be_shared(seats, count, i, dense) ||
+            crease_choose(choices, 2, "where %s goes", layer->name) == 1) {
+            seat_by_choice(seats + i, dense, choices);
+            continue;
+        }
+        seats[i].slot = 1;
+        for (slong slot = 2; slot < dense->count; slot++)
+            seats[total++] = (seat){layer, slot, slot, -1, slot};
+    }
+    return total;
+}
+
+crease_status crease_chain_place_layers(crease_chain *chain, crease_choices *choices,
+                                        const crease_layers *layers, crease_error *err)
+{
+    seat *seats = crease_alloc(layers->count + chain->count, sizeof(seat));
+    slong count = 0, last = 0;
+    for (slong i = 0; i < layers->count; i++) {
+        const crease_layer *layer = layers->at + i;
+        if (layer->kind != CREASE_LAYER_NORM && layer->kind != CREASE_LAYER_PRELU)
+            continue;
+        seats[count] = find_seat(layer, chain, layers->state->ordered);
+        if (count_slots(&last, seats + count++, chain) == 0) {
+            flint_free(seats);
+            return crease_fail(err, CREASE_ESHAPE, "%s has the width of no layer that it may follow",
+                               layer->name);
+        }
+    }
+    seat_in_turn(seats, count, CREASE_LAYER_NORM, chain, choices);
+    seat_in_turn(seats, count, CREASE_LAYER_PRELU, chain, choices);
+    count = seat_the_rest(seats, count, chain, choices);
+    order_within_slots(seats, count, layers->state->ordered, choices);
+    merge(chain, seats, count);
+    flint_free(seats);
     return CREASE_OK;
 }

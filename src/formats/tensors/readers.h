@@ -7,6 +7,10 @@
 
 #include "formats/tensors/archive.h"
 
+#define CREASE_JOBLIB_REFUSAL                                                                      \
+    "written by joblib, which only Python reads; there, save the arrays with numpy.savez (for "    \
+    "scikit-learn, *model.coefs_ and *model.intercepts_), or export the model to ONNX"
+
 /* Any model file in memory, told by its content and failing that by the extension of its path. */
 crease_status crease_read_source(crease_net *net, const crease_source *source,
                                  const crease_read_options *options, crease_error *err);

@@ -98,7 +98,7 @@ static crease_status add_tensors(crease_state *state, json_t *header, span data,
     json_object_foreach(json_object_get(header, metadata_key), name, value)
     {
         const char *kept = json_string_value(value);
-        if (kept)
+        if (kept && crease_name_is_about_activation(name) && !json_object_get(header, kept))
             crease_state_add_setting(state, name, kept);
         if (status == CREASE_OK && kept && json_object_get(header, kept) &&
             !json_object_get(header, name))

@@ -1,7 +1,6 @@
 #include "formats/tensors/state.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
@@ -16,7 +15,8 @@ void crease_state_clear(crease_state *state)
         flint_free(state->buffers[i]);
     flint_free(state->entries);
     flint_free(state->buffers);
-    json_decref(state->modules);
+    flint_free(state->modules);
+    json_decref(state->module_places);
 }
 
 crease_status crease_state_add(crease_state *state, const char *name, const crease_array *array,
@@ -34,41 +34,86 @@ crease_status crease_state_add(crease_state *state, const char *name, const crea
     return CREASE_OK;
 }
 
-void *crease_state_buffer(crease_state *state, size_t size)
+void *crease_state_keep(crease_state *state, void *memory)
 {
     state->buffers = crease_reserve(state->buffers, &state->buffer_capacity,
                                     state->buffer_count + 1, sizeof(void *));
-    return state->buffers[state->buffer_count++] = crease_alloc((slong)size, 1);
+    return state->buffers[state->buffer_count++] = memory;
 }
 
-/* Softmax and sigmoid are not listed, since they nearly always close a model. */
-void crease_state_mention(crease_state *state, const char *text)
+void *crease_state_buffer(crease_state *state, size_t size)
 {
-    static const char others[] = "leaky leakyrelu lrelu rrelu elu selu celu gelu silu swish mish "
-                                 "softplus softsign hardtanh hardswish sine siren";
-    if (strnlen(text, CREASE_MAX_NAME_LENGTH) == CREASE_MAX_NAME_LENGTH)
+    return crease_state_keep(state, crease_alloc((slong)size, 1));
+}
+
+static char *keep_name(crease_state *state, const char *name)
+{
+    return crease_state_keep(state, crease_format("%.*s", CREASE_MAX_NAME_LENGTH, name));
+}
+
+const crease_module *crease_state_find_module(const crease_state *state, const char *path)
+{
+    json_t *place = json_object_get(state->module_places, path);
+    return place ? state->modules + json_integer_value(place) : NULL;
+}
+
+void crease_state_add_module(crease_state *state, const char *path, crease_module module)
+{
+    const crease_module *known = crease_state_find_module(state, path);
+    if (known) {
+        module.path = known->path;
+        state->modules[known - state->modules] = module;
         return;
-    state->mentions_relu |= crease_name_find(text, "relu").length > 0;
-    if (crease_name_find(text, "tanh").length > 0)
-        snprintf(state->squashing, sizeof state->squashing, "%s", text);
-    if (crease_name_find(text, others).length > 0)
-        snprintf(state->other_activation, sizeof state->other_activation, "%s", text);
+    }
+    if (state->module_count == CREASE_MAX_TENSORS) {
+        state->modules[0].role = CREASE_ROLE_FOREIGN;
+        state->modules[0].remark = "with more modules than the limit";
+        return;
+    }
+    if (!state->module_places)
+        state->module_places = json_object();
+    module.path = keep_name(state, path);
+    json_object_set_new_nocheck(state->module_places, module.path,
+                                json_integer(state->module_count));
+    state->modules = crease_reserve(state->modules, &state->module_capacity,
+                                    state->module_count + 1, sizeof module);
+    state->modules[state->module_count++] = module;
 }
 
 void crease_state_add_setting(crease_state *state, const char *key, const char *value)
 {
-    if (!crease_name_find(key, "act activation activations nonlinearity").length)
+    if (strnlen(value, CREASE_MAX_NAME_LENGTH) == CREASE_MAX_NAME_LENGTH)
         return;
-    crease_state_mention(state, value);
-    if (strcasecmp(value, "sigmoid") == 0)
-        snprintf(state->squashing, sizeof state->squashing, "%s", value);
+    crease_role role = crease_role_of_activation(value);
+    if (crease_name_is_about_output(key)) {
+        if (crease_role_may_crease(role) && !state->closing_setting)
+            state->closing_setting = keep_name(state, key);
+        if (role != CREASE_ROLE_CURVE && role != CREASE_ROLE_LEAKY)
+            return;
+    }
+    if (!state->settings[role].path)
+        state->settings[role] =
+            (crease_module){.path = keep_name(state, key), .class = value, .role = role};
 }
 
-void crease_state_add_module(crease_state *state, const char *name)
+crease_phrase crease_module_text(const crease_module *module)
 {
-    if (!state->modules)
-        state->modules = json_object();
-    json_object_set_new_nocheck(state->modules, name, json_true());
+    crease_phrase text = {0};
+    crease_phrase_add(&text, "", "%s%.80s",
+                      !*module->path                          ? "the model"
+                      : crease_name_word(module->path).length ? ""
+                                                              : "module ",
+                      module->path);
+    if (module->class)
+        crease_phrase_add(&text, " ", "(%.60s)", module->class);
+    if (module->remark)
+        crease_phrase_add(&text, ", ", "%s,", module->remark);
+    return text;
+}
+
+bool crease_module_is_block(const char *class)
+{
+    return class && (strcasestr(class, "block") || strcasestr(class, "bottleneck"));
 }
 
 bool crease_state_has_doubles(const crease_state *state)

@@ -8,11 +8,28 @@
 
 #include "formats/array.h"
 #include "formats/tensors/phrase.h"
+#include "formats/tensors/roles.h"
 
 typedef struct {
     char *name;
     crease_array array;
 } crease_entry;
+
+/* A module of the model, a function that it stores, or a setting. */
+typedef struct {
+    char *path;
+    const char *class;  /* or the function, or the setting's value; may be NULL */
+    const char *remark; /* what else is amiss with it, or NULL */
+    crease_role role;
+    double number;      /* the slope of a ReLU, or the epsilon of a norm if that is not 0 */
+    const void *object; /* the same for two names of one module; may be NULL */
+} crease_module;
+
+/* Its name in a message. */
+crease_phrase crease_module_text(const crease_module *module);
+
+/* Whether a class, which may be NULL, is named like the blocks of residual networks. */
+bool crease_module_is_block(const char *class);
 
 /* A state starts zeroed. */
 typedef struct {
@@ -20,18 +37,17 @@ typedef struct {
     crease_entry *entries;
     slong buffer_count, buffer_capacity;
     void **buffers;
-    bool ordered; /* the entries are in the order in which the model declared them */
+    bool ordered; /* the entries and the modules are in the order in which they were declared */
 
-    /* What else the file lets slip about the model. */
-    json_t *modules;        /* the names of all its modules as keys, or NULL */
-    bool activates_at_once; /* each activation is part of a dense layer, and so before a norm */
-    bool mentions_relu;
-    char squashing[80];        /* the mention of an activation that may only close it, or "" */
-    char other_activation[80]; /* the mention of one that cannot be taken for a ReLU, or "" */
-    char other_layer[160];     /* something that a plain chain would leave out, or "" */
-    crease_phrase skipped;     /* the entries that were passed over */
-    bool has_slope;
-    double slope, epsilon; /* epsilon is 0 if unknown */
+    /* What else the file tells about the model. */
+    slong module_count, module_capacity;
+    crease_module *modules; /* each after the one that holds it */
+    json_t *module_places;
+    crease_module settings[CREASE_ROLE_CURVE + 1]; /* one that names an activation, by its role */
+    const char *closing_setting;                   /* one that puts a ReLU at the end, or NULL */
+    bool dense_may_activate; /* as in Keras, where an activation need not be a module */
+    crease_phrase suspicion; /* what a plain chain would leave out, beside the modules */
+    crease_phrase skipped;   /* the entries that were passed over */
 } crease_state;
 
 void crease_state_clear(crease_state *state);
@@ -43,13 +59,16 @@ crease_status crease_state_add(crease_state *state, const char *name, const crea
 /* Room for a tensor's bytes, which lasts as long as state. */
 void *crease_state_buffer(crease_state *state, size_t size);
 
-/* Looks in text from the file for a word that names an activation. */
-void crease_state_mention(crease_state *state, const char *text);
+/* Takes over memory from crease_alloc, and returns it. */
+void *crease_state_keep(crease_state *state, void *memory);
 
-/* The same for a setting's value, if its key is about activations. */
+/* Copies path. The module's other texts must outlive state. A path that is there already keeps its
+ * place in the order. */
+void crease_state_add_module(crease_state *state, const char *path, crease_module module);
+const crease_module *crease_state_find_module(const crease_state *state, const char *path);
+
+/* Records a setting that names an activation. The value must outlive state. */
 void crease_state_add_setting(crease_state *state, const char *key, const char *value);
-
-void crease_state_add_module(crease_state *state, const char *name);
 
 /* Whether the first tensor of two or more axes is of binary64. */
 bool crease_state_has_doubles(const crease_state *state);

@@ -10,7 +10,7 @@
 
 typedef struct {
     crease_store *store;
-    const char *key; /* --model-key, or NULL */
+    const char *key; /* the option model_key, or NULL */
     bool unnamed;    /* matrices count whatever they are called */
     slong count, matches;
     crease_phrase paths;
@@ -74,7 +74,7 @@ static void add_candidate(candidates *found, const crease_py *value, const char 
 {
     bool match =
         found->key && (strcmp(found->key, path) == 0 || crease_name_after(found->key, path));
-    crease_phrase_add(&found->paths, " or ", "--model-key %s", path);
+    crease_phrase_add(&found->paths, " or ", "`model_key=%s`", path);
     found->count++;
     found->matches += match;
     if (found->count == 1 || (match && found->matches == 1)) {
@@ -134,7 +134,7 @@ static const crease_py *find_submodule(const crease_py *module, const char *path
     while (module && *path) {
         size_t length = strcspn(path, ".");
         char *name = crease_format("%.*s", (int)length, path);
-        module = crease_py_get(crease_py_get(module, "_modules"), name);
+        module = crease_py_unwrap(crease_py_get(crease_py_get(module, "_modules"), name));
         flint_free(name);
         path += length + (path[length] == '.');
     }
@@ -147,10 +147,11 @@ static slong find_only_child(const crease_py *module)
     const crease_py *children = crease_py_get(module, "_modules");
     slong only = -1, count = crease_py_entries(crease_py_get(module, "_parameters")) +
                              crease_py_entries(crease_py_get(module, "_buffers"));
-    for (slong i = 0; i < crease_py_entries(module->state); i++)
-        count += crease_py_is_tensor(crease_py_entry(module->state, i));
     for (slong i = 0; i < crease_py_entries(children); i++) {
         crease_module_kind kind = crease_module_kind_of(crease_py_entry(children, i));
+        char *name = crease_py_path("", children, i);
+        count += crease_name_suggests_skip(name);
+        flint_free(name);
         if (kind != CREASE_MODULE_LOSS && kind != CREASE_MODULE_IDENTITY &&
             kind != CREASE_MODULE_FLATTEN && kind != CREASE_MODULE_SOFTMAX) {
             only = i;
@@ -171,10 +172,46 @@ static bool runs_in_turn(const crease_py *module)
            !crease_py_entries(crease_py_get(module, "_buffers"));
 }
 
+/* Whether the name or the attributes of a class of the user's hint that it does more than call. */
+static bool may_compute(crease_store *store, const crease_py *module)
+{
+    const char *class = crease_module_class(module);
+    crease_state seen = {0};
+    crease_store trial = *store;
+    trial.state = &seen;
+    bool computes = crease_name_suggests_skip(class) || crease_module_is_block(class) ||
+                    crease_store_attributes(&trial, module, "", 0, NULL) != CREASE_OK ||
+                    seen.count > 0 || seen.suspicion.text[0] || seen.closing_setting;
+    for (slong i = 0; i < seen.module_count; i++)
+        computes |= seen.modules[i].role != CREASE_ROLE_HARMLESS &&
+                    seen.modules[i].role != CREASE_ROLE_SOFTMAX;
+    store->steps = trial.steps;
+    crease_state_clear(&seen);
+    return computes;
+}
+
+/* The first module within Sequentials whose forward() is not stored, or NULL. */
+static const crease_py *find_own_code(crease_store *store, const crease_py *sequential, int depth)
+{
+    const crease_py *children = crease_py_get(sequential, "_modules"), *found = NULL;
+    for (slong i = 0; !found && i < crease_py_entries(children); i++) {
+        const crease_py *child = crease_py_entry(children, i);
+        crease_module_kind kind = crease_module_kind_of(child);
+        if (crease_store_visit(store, child, depth, NULL) != CREASE_OK)
+            break;
+        found = kind == CREASE_MODULE_CUSTOM       ? child
+                : kind == CREASE_MODULE_SEQUENTIAL ? find_own_code(store, child, depth + 1)
+                                                   : NULL;
+    }
+    return found;
+}
+
 /* The Sequential that module is or merely wraps, with its name in path; or NULL. */
-static const crease_py *find_sequential(char **path, const crease_py *module)
+static const crease_py *find_sequential(char **path, crease_store *store, const crease_py *module)
 {
     for (int depth = 0; depth < CREASE_MAX_NESTING && crease_py_is_module(module); depth++) {
+        if (crease_module_kind_of(module) == CREASE_MODULE_CUSTOM && may_compute(store, module))
+            break;
         if (runs_in_turn(module))
             return module;
         slong only = find_only_child(module);
@@ -201,10 +238,17 @@ static crease_status read_module(crease_net *net, crease_store *store, const cre
 {
     const char *key = options.model_key;
     if (key && !(module = find_submodule(module, key)))
-        return crease_fail(err, CREASE_EINPUT, "--model-key: the model has no module %s", key);
+        return crease_fail(err, CREASE_EINPUT, "`model_key`: the model has no module %s", key);
     options.model_key = NULL;
     char *path = crease_format("%s", "");
-    const crease_py *sequential = options.layers ? NULL : find_sequential(&path, module);
+    const crease_py *sequential = options.layers ? NULL : find_sequential(&path, store, module);
+    const crease_py *own = options.input_shape ? NULL : find_own_code(store, sequential, 0);
+    if (own) {
+        sequential = NULL;
+        store->state->suspicion = (crease_phrase){0};
+        crease_phrase_add(&store->state->suspicion, "", "the forward() of %.100s is not stored",
+                          crease_module_class(own));
+    }
     crease_status status = CREASE_OK;
     if (!sequential)
         status = read_state(net, store, module, &options, err);

@@ -46,21 +46,32 @@ const char *crease_module_class(const crease_py *module)
 
 crease_module_kind crease_module_kind_of(const crease_py *module)
 {
+    if (is_from(module, "torch.nn.modules.loss.") || is_from(module, "torchmetrics."))
+        return CREASE_MODULE_LOSS;
     if (!is_from(module, "torch.nn.modules."))
         return CREASE_MODULE_CUSTOM;
-    if (is_from(module, "torch.nn.modules.loss."))
-        return CREASE_MODULE_LOSS;
     for (size_t k = 0; k < sizeof classes / sizeof classes[0]; k++)
         if (crease_name_matches(crease_module_class(module), classes[k].names))
             return classes[k].kind;
     return CREASE_MODULE_UNSUPPORTED;
 }
 
+/* Whether a hook only computes a weight from tensors that crease_weight_load combines. */
+static bool derives_weight(const crease_py *hook)
+{
+    const char *name = crease_py_text(crease_py_get(hook, "name"));
+    if (!name || strcmp(name, "weight") != 0)
+        return is_from(hook, "torch.nn.utils.prune.");
+    return is_from(hook, "torch.nn.utils.weight_norm.") ||
+           (is_from(hook, "torch.nn.utils.spectral_norm.") &&
+            crease_module_number(hook, "dim", 0) == 0);
+}
+
 bool crease_module_is_altered(const crease_py *module)
 {
     const crease_py *before = crease_py_get(module, "_forward_pre_hooks");
     for (slong i = 0; i < crease_py_entries(before); i++)
-        if (!is_from(crease_py_entry(before, i), "torch.nn.utils.prune."))
+        if (!derives_weight(crease_py_entry(before, i)))
             return true;
     return crease_py_entries(crease_py_get(module, "_forward_hooks")) > 0 ||
            crease_py_get(module, "forward");

@@ -98,6 +98,15 @@ static crease_status find_extents(crease_store *store, const json_t *sizes, cons
     return CREASE_OK;
 }
 
+/* joblib writes an array's bytes in the middle of its pickle, after naming a class of its own. */
+static bool mentions_joblib(const crease_pickle *pickle)
+{
+    for (const crease_py *value = pickle->newest; value; value = value->older)
+        if (value->kind == CREASE_PY_NAME && strstr(value->text, "joblib.numpy_pickle"))
+            return true;
+    return false;
+}
+
 /* Five pickles: a magic number, a version, the writer's system, the value and the storage keys. */
 crease_status crease_torch_load_old(const crease_py **root, crease_pickle *pickle,
                                     crease_store *store, crease_error *err)
@@ -107,6 +116,8 @@ crease_status crease_torch_load_old(const crease_py **root, crease_pickle *pickl
     for (int k = 0; k < 5; k++) {
         crease_status status = crease_pickle_load(values + k, pickle, store->source->bytes,
                                                   store->source->size, &offset, err);
+        if (k == 0 && mentions_joblib(pickle))
+            return crease_fail(err, CREASE_EUNSUPPORTED, "%s", CREASE_JOBLIB_REFUSAL);
         if (status != CREASE_OK)
             return status;
         if (k == 0 && values[0]->kind != CREASE_PY_OTHER)

@@ -53,20 +53,6 @@ bool crease_py_is_optimizer(const crease_py *value)
     return crease_py_get(value, "param_groups") != NULL;
 }
 
-void crease_store_setting(crease_store *store, const char *key, const crease_py *value)
-{
-    const char *text = value->kind == CREASE_PY_BYTES ? NULL : value->text;
-    if (value->kind == CREASE_PY_CALL) /* torch.tanh is stored as getattr(..., "tanh") */
-        text = crease_py_text(crease_py_item(value->arguments, 1));
-    if (text && value->kind != CREASE_PY_TEXT) /* a function or a class, under whatever key */
-        crease_state_mention(store->state, text);
-    if (text || value->kind == CREASE_PY_CALL)
-        crease_state_add_setting(store->state, key, text ? text : crease_py_callee(value));
-    if (value->kind == CREASE_PY_FLOAT && value->real != 0 && crease_name_find(key, "slope").length)
-        snprintf(store->state->other_activation, sizeof store->state->other_activation,
-                 "%.40s = %g", key, value->real);
-}
-
 static crease_status gather_entries(crease_store *store, const crease_py *container,
                                     const char *path, int depth, crease_error *err)
 {
@@ -79,88 +65,67 @@ static crease_status gather_entries(crease_store *store, const crease_py *contai
     return status;
 }
 
-static void set_aside(crease_state *state, const crease_py *module, const char *path,
-                      const char *remark)
+/* A module of the user's own class that holds nothing is some function of its input. */
+static crease_role role_of_own(const crease_py *module, const char *path)
 {
-    snprintf(state->other_layer, sizeof state->other_layer, "module %.60s%s(%.40s%s)", path,
-             *path ? " " : "", crease_module_class(module), remark);
+    if (crease_py_entries(crease_py_get(module, "_modules")) > 0 ||
+        crease_py_entries(crease_py_get(module, "_parameters")) > 0 || !*path)
+        return CREASE_ROLE_HOLDER;
+    bool activates = crease_name_is_about_activation(path) ||
+                     crease_role_of_name(crease_module_class(module)) == CREASE_ROLE_CURVE;
+    return activates ? CREASE_ROLE_CURVE : CREASE_ROLE_STRANGE;
 }
 
-static void record_slope(crease_state *state, double slope)
+static crease_role role_of(const crease_py *module, const char *path)
 {
-    if (state->has_slope && state->slope != slope)
-        snprintf(state->other_activation, sizeof state->other_activation, "several slopes");
-    state->has_slope = state->mentions_relu = true;
-    state->slope = slope;
-}
-
-/* A softmax, sigmoid or tanh with more after it in a Sequential does not close the model. */
-static void find_inner_smooth(crease_state *state, const crease_py *children, const char *path)
-{
-    for (slong i = 0; i + 1 < crease_py_entries(children); i++) {
-        crease_module_kind kind = crease_module_kind_of(crease_py_entry(children, i));
-        if (kind != CREASE_MODULE_SOFTMAX && kind != CREASE_MODULE_SQUASH)
-            continue;
-        char *name = crease_py_path(path, children, i);
-        set_aside(state, crease_py_entry(children, i), name, "");
-        flint_free(name);
-    }
-}
-
-static void record_class(crease_state *state, const crease_py *module, const char *path)
-{
-    const crease_py *children = crease_py_get(module, "_modules");
-    double epsilon = crease_module_number(module, "eps", 0);
     switch (crease_module_kind_of(module)) {
     case CREASE_MODULE_CUSTOM:
-        if (!children->count && !crease_py_entries(crease_py_get(module, "_parameters")))
-            set_aside(state, module, path, "");
-        if (crease_name_suggests_skip(crease_module_class(module)))
-            set_aside(state, module, path, ", by its name with a skip");
-        break;
+        return role_of_own(module, path);
     case CREASE_MODULE_SEQUENTIAL:
-        find_inner_smooth(state, children, path);
-        break;
+        return CREASE_ROLE_IN_TURN;
+    case CREASE_MODULE_IDENTITY:
+    case CREASE_MODULE_FLATTEN:
+    case CREASE_MODULE_UNFLATTEN:
+        return CREASE_ROLE_HARMLESS;
     case CREASE_MODULE_RELU:
-        record_slope(state, crease_module_number(module, "negative_slope", 0));
-        break;
+        return CREASE_ROLE_RELU;
+    case CREASE_MODULE_SOFTMAX:
+        return CREASE_ROLE_SOFTMAX;
     case CREASE_MODULE_SQUASH:
-        snprintf(state->squashing, sizeof state->squashing, "%s", crease_module_class(module));
-        break;
+        return CREASE_ROLE_SQUASH;
+    case CREASE_MODULE_CONTAINER:
+    case CREASE_MODULE_LINEAR:
+    case CREASE_MODULE_CONV:
+    case CREASE_MODULE_PRELU:
+        return CREASE_ROLE_HOLDER;
     case CREASE_MODULE_NORM:
-        if (state->epsilon != 0 && state->epsilon != epsilon)
-            set_aside(state, module, path, " with an epsilon of its own");
-        state->epsilon = epsilon;
-        break;
-    case CREASE_MODULE_UNSUPPORTED:
-    case CREASE_MODULE_CLIP:
-    case CREASE_MODULE_POOL:
-    case CREASE_MODULE_ADAPTIVE_POOL:
-        set_aside(state, module, path, "");
-        break;
+        return crease_module_number(module, "track_running_stats", 1) != 0 ? CREASE_ROLE_HOLDER
+                                                                           : CREASE_ROLE_FOREIGN;
     default:
-        break;
+        return crease_name_after(crease_py_callee(module), "torch.nn.modules.activation")
+                   ? CREASE_ROLE_CURVE
+                   : CREASE_ROLE_FOREIGN;
     }
-    if (crease_module_is_altered(module))
-        set_aside(state, module, path, " with a hook");
 }
 
-/* PyTorch's own modules keep no tensors in plain attributes, except for pruning's cached product.
- */
-static crease_status gather_attributes(crease_store *store, const crease_py *module,
-                                       const char *path, int depth, crease_error *err)
+static crease_module describe(const crease_py *module, const char *path)
 {
-    crease_status status = CREASE_OK;
-    for (slong i = 0; status == CREASE_OK && i < crease_py_entries(module->state); i++) {
-        const crease_py *value = crease_py_entry(module->state, i);
-        char *name = crease_py_path(path, module->state, i);
-        if (crease_py_is_tensor(value))
-            status = crease_store_gather(store, value, name, depth + 1, err);
-        else
-            crease_store_setting(store, name, value);
-        flint_free(name);
+    crease_module_kind kind = crease_module_kind_of(module);
+    crease_module about = {
+        .class = crease_module_class(module),
+        .role = role_of(module, path),
+        .number = crease_module_number(
+            module, kind == CREASE_MODULE_NORM ? "eps" : "negative_slope", 0),
+        .object = module};
+    if (crease_module_is_altered(module)) {
+        about.role = CREASE_ROLE_STRANGE;
+        about.remark = "which has a hook";
+    } else if (kind == CREASE_MODULE_CUSTOM && *path &&
+               crease_py_get(crease_py_get(module, "_parameters"), "weight")) {
+        about.role = CREASE_ROLE_STRANGE;
+        about.remark = "a layer whose forward() is not stored";
     }
-    return status;
+    return about;
 }
 
 static crease_status gather_module(crease_store *store, const crease_py *module, const char *path,
@@ -170,14 +135,27 @@ static crease_status gather_module(crease_store *store, const crease_py *module,
     crease_module_kind kind = crease_module_kind_of(module);
     if (kind == CREASE_MODULE_LOSS)
         return CREASE_OK;
-    crease_state_add_module(store->state, path);
-    record_class(store->state, module, path);
+    crease_state_add_module(store->state, path, describe(module, path));
     crease_status status = CREASE_OK;
     for (int k = 0; status == CREASE_OK && k < 3; k++)
         status = gather_entries(store, crease_py_get(module, holders[k]), path, depth, err);
+    /* PyTorch's own modules keep no tensors in plain attributes, except for a cached weight. */
     if (status == CREASE_OK && kind == CREASE_MODULE_CUSTOM)
-        status = gather_attributes(store, module, path, depth, err);
+        status = crease_store_attributes(store, module, path, depth, err);
     return status;
+}
+
+/* A state dict lists the names of all modules, those without tensors too, as they were declared. */
+static void add_metadata(crease_store *store, const crease_py *dict, const char *path)
+{
+    const crease_py *modules = crease_py_get(dict->state, "_metadata");
+    store->steps += crease_py_entries(modules);
+    for (slong i = 0; i < crease_py_entries(modules); i++) {
+        char *name = crease_py_path(path, modules, i);
+        const char *inner = crease_name_after(name, path);
+        crease_state_add_module(store->state, inner && !*inner ? path : name, (crease_module){0});
+        flint_free(name);
+    }
 }
 
 crease_status crease_store_gather(crease_store *store, const crease_py *value, const char *path,
@@ -200,13 +178,6 @@ crease_status crease_store_gather(crease_store *store, const crease_py *value, c
             crease_phrase_add(&store->state->skipped, ", ", "%s", path);
         return CREASE_OK;
     }
-    const crease_py *modules = crease_py_get(value->state, "_metadata");
-    store->steps += crease_py_entries(modules);
-    for (slong i = 0; i < crease_py_entries(modules); i++) {
-        char *name = crease_py_path(path, modules, i);
-        crease_state_add_module(store->state, name);
-        crease_state_mention(store->state, name);
-        flint_free(name);
-    }
+    add_metadata(store, value, path);
     return gather_entries(store, value, path, depth, err);
 }

@@ -7,7 +7,8 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
-#include "formats/tensors/flow.h"
+#include "formats/tensors/limits.h"
+#include "formats/tensors/names.h"
 
 typedef struct {
     crease_store *store;
@@ -15,38 +16,45 @@ typedef struct {
     const crease_py *module; /* the one being applied */
     const char *name;
     crease_weight parts[CREASE_PARTS];
-    crease_array arrays[CREASE_PARTS], masks[CREASE_PARTS];
+    crease_array arrays[CREASE_PARTS][1 + CREASE_FACTORS];
 } walk;
 
-static crease_status find_tensor(const crease_array **found, crease_array *array, walk *w,
-                                 const char *name, const char *suffix, crease_error *err)
+/* Takes a dict's tensors for the parts that they name. With `spare`, only for parts that are
+ * missing: a plain attribute may be the stale product of a weight's factors. */
+static crease_status add_parts(walk *w, const crease_py *dict, bool spare, crease_error *err)
 {
-    char key[32];
-    snprintf(key, sizeof key, "%s%s", name, suffix);
-    const crease_py *value = crease_py_get(crease_py_get(w->module, "_parameters"), key);
-    if (!value)
-        value = crease_py_get(crease_py_get(w->module, "_buffers"), key);
-    if (!value && !*suffix && !*found)
-        value = crease_py_get(w->module, key);
-    if (!value || value->kind == CREASE_PY_NONE)
-        return CREASE_OK;
-    *found = array;
-    crease_status status = crease_store_array(array, w->store, value, err);
-    return status == CREASE_OK ? status : crease_fail_at(err, status, "tensor %s", key);
+    crease_status status = dict ? crease_store_visit(w->store, dict, 0, err) : CREASE_OK;
+    for (slong i = 0; status == CREASE_OK && crease_py_is(dict, CREASE_PY_DICT) && i < dict->count / 2; i++) {
+        const char *key = crease_py_text(dict->items[2 * i]);
+        const crease_py *value = crease_py_entry(dict, i);
+        if (!key || value->kind == CREASE_PY_NONE || strlen(key) > CREASE_MAX_NAME_LENGTH)
+            continue;
+        crease_meaning meaning = crease_name_meaning(key);
+        bool is_part = meaning.layer && !*meaning.layer && meaning.use != CREASE_USE_NONE &&
+                       !(spare && w->parts[meaning.part].name);
+        flint_free(meaning.layer);
+        crease_array *array =
+            w->arrays[meaning.part] + (meaning.use == CREASE_USE_FACTOR ? 1 + meaning.factor : 0);
+        if (is_part && crease_meaning_assign(w->parts, &meaning, key, array))
+            status = crease_store_array(array, w->store, value, err);
+        if (status != CREASE_OK)
+            crease_error_locate(err, "tensor %s", key);
+    }
+    return status;
 }
 
 static crease_status find_parts(walk *w, crease_error *err)
 {
-    static const char *const names[CREASE_PARTS] = {"weight", "bias", "running_mean",
-                                                    "running_var"};
-    crease_status status = CREASE_OK;
+    memset(w->parts, 0, sizeof w->parts);
+    crease_status status = add_parts(w, crease_py_get(w->module, "_parameters"), false, err);
+    if (status == CREASE_OK)
+        status = add_parts(w, crease_py_get(w->module, "_buffers"), false, err);
+    if (status == CREASE_OK)
+        status = add_parts(w, w->module->state, true, err);
     for (int k = 0; status == CREASE_OK && k < CREASE_PARTS; k++) {
-        crease_weight *part = w->parts + k;
-        *part = (crease_weight){.name = names[k]};
-        status = find_tensor(&part->mask, w->masks + k, w, names[k], "_mask", err);
-        if (status == CREASE_OK)
-            status = find_tensor(&part->array, w->arrays + k, w, names[k],
-                                 part->mask ? "_orig" : "", err);
+        const char *problem = crease_weight_settle(w->parts + k);
+        if (problem)
+            return crease_fail(err, CREASE_EUNSUPPORTED, "it %s", problem);
     }
     if (status == CREASE_OK && w->parts[CREASE_WEIGHT].array)
         w->flow.doubles = w->parts[CREASE_WEIGHT].array->dtype == CREASE_F64;
@@ -214,7 +222,7 @@ static crease_status apply_computing(walk *w, crease_module_kind kind, crease_er
     }
 }
 
-/* Without --input-shape, the first module that fixes a width tells the input's. */
+/* Without input_shape, the first module that fixes a width tells the input's. */
 static crease_status start_input(walk *w, crease_module_kind kind, crease_error *err)
 {
     const crease_array *weight = w->parts[CREASE_WEIGHT].array, *mean = w->parts[CREASE_MEAN].array;
@@ -231,9 +239,9 @@ static crease_status start_input(walk *w, crease_module_kind kind, crease_error 
     if (width < 1)
         return crease_fail(err, CREASE_EAMBIGUOUS,
                            "the shape of its input is not stored; give one sample's, as in "
-                           "--input-shape 1,8,8");
+                           "`input_shape=1,8,8`");
     crease_net_note(&w->flow.builder->net, CREASE_NOTE_ASSUMED,
-                    "a sample is a vector of %ld numbers; --input-shape changes that", width);
+                    "a sample is a vector of %ld numbers; `input_shape` changes that", width);
     return crease_lower_input(&w->flow.x, w->flow.builder, (crease_dims){2, {1, width}}, err);
 }
 
@@ -241,8 +249,7 @@ static crease_status apply_leaf(walk *w, crease_module_kind kind, crease_error *
 {
     if (kind == CREASE_MODULE_CUSTOM || kind == CREASE_MODULE_CONTAINER)
         return crease_fail(err, CREASE_EUNSUPPORTED,
-                           "its forward() is not stored; export the model to ONNX or, if it is a "
-                           "plain chain, list its layers with --layers");
+                           "its forward() is not stored; export the model to ONNX");
     if (kind == CREASE_MODULE_UNSUPPORTED || kind == CREASE_MODULE_LOSS)
         return crease_fail(err, CREASE_EUNSUPPORTED,
                            "not among the piecewise linear modules that are read; if it is "
@@ -302,7 +309,7 @@ static crease_status start_given_input(crease_flow *flow, const char *text, crea
         slong size = strtol(end ? end + 1 : text, &end, 10);
         if (size < 1 || dims.rank == CREASE_LOWER_MAX_RANK || (*end && !strchr(",xX", *end)))
             return crease_fail(err, CREASE_EINPUT,
-                               "--input-shape: \"%.100s\" is not a shape such as 1,8,8", text);
+                               "`input_shape`: \"%.100s\" is not a shape such as 1,8,8", text);
         dims.axis[dims.rank++] = size;
     } while (*end);
     return crease_lower_input(&flow->x, flow->builder, dims, err);

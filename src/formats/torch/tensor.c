@@ -35,8 +35,28 @@ static const crease_py *objects_in(const crease_py *value)
     return crease_py_is(data, CREASE_PY_LIST) ? data : NULL;
 }
 
+/* Its own forward() is the compiled one, but a hook on it is the user's. */
+static const crease_py *compiled_in(const crease_py *value)
+{
+    if (!calls(value, "torch._dynamo.eval_frame.OptimizedModule") ||
+        crease_py_entries(crease_py_get(value, "_forward_hooks")) > 0 ||
+             crease_py_entries(crease_py_get(value, "_forward_pre_hooks")) > 0)
+        return NULL;
+    const crease_py *module = crease_py_item(value->arguments, 0);
+    return module ? module : crease_py_get(crease_py_get(value, "_modules"), "_orig_mod");
+}
+
+/* Before PyTorch 0.4.1 a Parameter or a Variable was a call of its class. */
+static bool is_old_parameter(const crease_py *value)
+{
+    return calls(value, "torch.nn.parameter.Parameter") ||
+           calls(value, "torch.autograd.variable.Variable");
+}
+
 const crease_py *crease_py_unwrap(const crease_py *value)
 {
+    if (compiled_in(value))
+        return compiled_in(value);
     const crease_py *objects = objects_in(value);
     if (!objects)
         return value;
@@ -48,7 +68,7 @@ bool crease_py_is_tensor(const crease_py *value)
 {
     const char *callee = crease_py_callee(value);
     return (strncmp(callee, "torch.", strlen("torch.")) == 0 && strstr(callee, "._rebuild_")) ||
-           calls_numpy(value, "_frombuffer") ||
+           is_old_parameter(value) || calls_numpy(value, "_frombuffer") ||
            (calls_numpy(value, "_reconstruct") && !objects_in(value));
 }
 
@@ -215,6 +235,8 @@ crease_status crease_store_array(crease_array *array, crease_store *store, const
     if (calls(tensor, "torch._utils._rebuild_parameter") ||
         calls(tensor, "torch._utils._rebuild_parameter_with_state"))
         tensor = crease_py_item(tensor->arguments, 0);
+    else if (is_old_parameter(tensor))
+        tensor = crease_py_item(tensor->arguments->count ? tensor->arguments : tensor->state, 0);
     if (calls(tensor, "torch._utils._rebuild_tensor") ||
         calls(tensor, "torch._utils._rebuild_tensor_v2"))
         return read_torch(array, store, tensor->arguments, err);

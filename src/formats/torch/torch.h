@@ -28,7 +28,7 @@ crease_status crease_torch_load_old(const crease_py **root, crease_pickle *pickl
 /* Whether value is a PyTorch tensor or a NumPy array of numbers. */
 bool crease_py_is_tensor(const crease_py *value);
 
-/* What a NumPy array of objects holds, or else value itself. */
+/* What a NumPy array of objects holds, the module that torch.compile wraps, or else value. */
 const crease_py *crease_py_unwrap(const crease_py *value);
 
 /* The bytes in an element of the storage that a persistent id describes, or 0 if unknown. */
@@ -53,12 +53,18 @@ const crease_py *crease_py_entry(const crease_py *container, slong i);
 
 bool crease_py_is_optimizer(const crease_py *value);
 
-/* Records what a setting of a model or of a checkpoint says about the activation. */
-void crease_store_setting(crease_store *store, const char *key, const crease_py *value);
-
 /* Adds each tensor in value to the store's state, under the name that state_dict would give. */
 crease_status crease_store_gather(crease_store *store, const crease_py *value, const char *path,
                                   int depth, crease_error *err);
+
+/* settings.c */
+
+/* Records what a setting of a model or of a checkpoint says about what the model computes. */
+void crease_store_setting(crease_store *store, const char *key, const crease_py *value);
+
+/* Gathers the tensors, functions and settings among the attributes of a module. */
+crease_status crease_store_attributes(crease_store *store, const crease_py *module,
+                                      const char *path, int depth, crease_error *err);
 
 /* classes.c */
 
@@ -89,7 +95,8 @@ crease_module_kind crease_module_kind_of(const crease_py *module);
 /* The name of the class, without its package. */
 const char *crease_module_class(const crease_py *module);
 
-/* Whether a hook, other than pruning's, or a replaced forward() may change what it computes. */
+/* Whether a replaced forward(), or a hook other than those of pruning and of weight and spectral
+ * norms, may change what it computes. */
 bool crease_module_is_altered(const crease_py *module);
 
 /* An attribute that is an integer or a float, `absent` if it is missing or None, or else NaN. */
