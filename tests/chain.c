@@ -7,10 +7,11 @@
 #include "base/memory.h"
 #include "formats/tensors/state.h"
 
-/* Adds tensors of ones, described as "fc1.weight:4x2 fc1.bias:4". */
+/* Adds tensors of ones, described as "fc1.weight:4x2 fc1.bias:4". After a "|" come the modules
+ * that a state dict lists beside its root. */
 static void add_tensors(crease_state *state, const char *text)
 {
-    while (*text) {
+    while (*text && *text != '|') {
         char name[100], *end = NULL;
         sprintf(name, "%.*s", (int)strcspn(text, ":"), text);
         crease_array array = crease_array_scalar(CREASE_U8);
@@ -21,6 +22,12 @@ static void add_tensors(crease_state *state, const char *text)
         ASSERT_OK(crease_array_attach(&array, ones, size, false, &err));
         ASSERT_OK(crease_state_add(state, name, &array, &err));
         text += strspn(text, " ");
+    }
+    for (size_t length = 0; *text; text += length + (text[length] == ' ')) {
+        length = strcspn(text, " ");
+        char *path = crease_format("%.*s", *text == '|' ? 0 : (int)length, text);
+        crease_state_add_module(state, path, (crease_module){0});
+        flint_free(path);
     }
 }
 
@@ -50,6 +57,8 @@ static crease_phrase outcome(const char *tensors, bool ordered, const crease_rea
 
 #define NORM(name, width) " " name ".running_mean:" #width " " name ".running_var:" #width " "
 
+#define TWO "fc1.weight:3x2 fc2.weight:1x3 "
+
 static const struct {
     const char *tensors, *start, *detail;
     bool ordered;
@@ -59,12 +68,16 @@ static const struct {
     {"10.weight:1x3 2.weight:3x3 0.weight:3x2", "read 2-3-3-1", "0,act,2,act,10", false, {0}},
     {"b.weight:3x2 a.weight:1x3", "read 2-3-1", "b,act,a, ordered by", false, {0}},
     {"out.weight:2x3 hidden.weight:3x2", "read 2-3-2", "hidden,act,out", false, {0}},
-    {"a.weight:2x3 c.weight:3x2", "refused", "--layers a,c or --layers c,a", false, {0}},
-    {"head.weight:3x2 body.weight:3x3 tail.weight:2x3", "refused", "head,body,tail", false, {0}},
-    {"c.weight:3x2 a.weight:2x3", "refused", "stored as c,a", true, {0}},
+    {"a.weight:2x3 c.weight:3x2", "refused", "`layers=a,act,c` or `layers=c,act,a`", false, {0}},
+    {"head.weight:3x2 body.weight:3x3 tail.weight:2x3",
+     "refused",
+     "head,act,body,act,tail",
+     false,
+     {0}},
+    {"c.weight:3x2 a.weight:2x3", "refused", "give `layers=c,act,a` or", true, {0}},
     {"fc2.weight:2x2 fc1.weight:2x2", "refused", "named in one order", true, {0}},
     {"fc9.weight:3x2 fc1.weight:1x3", "read 2-3-1", "order in the file", true, {0}},
-    {"fc9.weight:3x2 fc1.weight:1x3", "refused", "--layers fc9,fc1", false, {0}},
+    {"fc9.weight:3x2 fc1.weight:1x3", "refused", "`layers=fc9,act,fc1`", false, {0}},
     {"2.weight:2x4 0.weight:3x2",
      "refused",
      "2.weight takes 4 values, but 0.weight gives 3",
@@ -73,7 +86,7 @@ static const struct {
     {"dense_1/kernel:2x2 dense/kernel:2x2", "read 2-2-2", "dense,act,dense_1", false, {0}},
     /* Layout. */
     {"W1:2x3 W2:3x1", "read 2-3-1", "W1,act,W2", false, {0}},
-    {"W1:2x2 b1:2 W2:2x2 b2:2", "refused", "--layout out-in or --layout in-out", false, {0}},
+    {"W1:2x2 b1:2 W2:2x2 b2:2", "refused", "`layout=out-in` or `layout=in-out`", false, {0}},
     {"W1:2x2 W2:2x2", "read 2-2-2", "", false, {.layout = CREASE_LAYOUT_IN_OUT}},
     {"0.weight:2x2 2.weight:2x2", "read 2-2-2", "out-in, as PyTorch", false, {0}},
     {"0.weight:2x3 0.bias:3 2.weight:3x1", "read 2-3-1", "", false, {0}},
@@ -106,9 +119,36 @@ static const struct {
     {"weight_ih_l0:3x2 weight_hh_l0:3x3", "refused", "ONNX", false, {0}},
     {"0.weight_orig:3x2 0.weight_u:3", "refused", "_mask", false, {0}},
     {"0.weight:0x2", "refused", "empty", false, {0}},
-    {"pi.0.weight:3x2 v.0.weight:1x2", "refused", "--model-key PREFIX", false, {0}},
+    {"pi.0.weight:3x2 v.0.weight:1x2", "refused", "`model_key`", false, {0}},
     {"res_block.fc1.weight:2x2 res_block.fc2.weight:2x2", "refused", "skip connection", false, {0}},
+    /* The modules that a state dict lists. */
+    {TWO "| fc1 relu fc2 dropout softmax loss_fn", "read 2-3-1", "softmax, taken to", true, {0}},
+    {TWO "| fc1 fc2 act", "read 2-3-1", "", true, {0}},
+    {TWO "| fc1 relu1 fc2 relu2", "read 2-3-1", "relu2, taken to be unused", true, {0}},
+    {TWO "| fc1 relu fc2 final_relu", "refused", "`layers=fc1,act,fc2,act`", true, {0}},
+    {TWO "| relu0 fc1 relu1 fc2", "refused", "`layers=act,fc1,act,fc2`", true, {0}},
+    {TWO "| fc1 relu6 fc2", "refused", "relu6, which is not", true, {0}},
+    {TWO "| fc1 fc2 sigmoid", "refused", "mentions sigmoid", true, {0}},
+    {TWO "| fc1 fc2 relu sigmoid", "read 2-3-1", "", true, {0}},
+    {TWO "| fc1 leaky_relu fc2", "refused", "give its `slope`", true, {0}},
+    {TWO "| fc1 pool fc2", "refused", "pool has no place", true, {0}},
+    {TWO "| scaler fc1 fc2", "refused", "scaler is not known", true, {0}},
+    {TWO "| module module.fc1 module.fc2", "read 2-3-1", "", true, {0}},
+    {TWO "fc3.weight:1x1 | fc1 relu fc2 fc3", "read 2-3-1-1", "", true, {0}},
+    {TWO "fc3.weight:1x1 | fc1 fc2 relu2 fc3", "refused", "`layers=fc1,fc2,act,fc3`", true, {0}},
+    {"1.weight:3x2 3.weight:1x3 | 0 1 2 3", "read 2-3-1", "", true, {0}},
+    {"0.fc.weight:3x2 1.fc.weight:1x3 | 0 0.fc 0.act 1 1.fc 1.act",
+     "refused",
+     "`layers=0.fc,act,1.fc,act`",
+     true,
+     {0}},
+    /* A hint is a whole reading. */
+    {"a.weight:2x3 c.weight:3x2" NORM("bn", 3), "refused", "`layers=c,bn,act,a`", false, {0}},
+    {"x.0.weight:3x2 head.weight:1x3 step:1", "refused", "`layers=x.0,act,head`", false, {0}},
+    {TWO "fc3.weight:1x1 act.weight:1", "refused", "=fc1,act,fc2,act,fc3,noact`", false, {0}},
+    {TWO "fc3.weight:1x1 act.weight:1", "refused", "`layers=fc1,act,fc2,relu,fc3`", false, {0}},
     /* Options. */
+    {TWO, "read 2-1", "", false, {.layers = "fc1,fc2,noact"}},
     {"pi.0.weight:3x2 v.0.weight:1x2",
      "read 2-1",
      "leave out: pi.0.weight",

@@ -117,6 +117,33 @@ static const char *text_of(const json_t *row, const char *key)
     return json_object_get(row, key) ? json_string_value(json_object_get(row, key)) : "";
 }
 
+static bool gives_output(const json_t *row, const char *more, size_t length)
+{
+    json_t *report = test_run_json(0, "crease eval " FOLDER "written/%s %s %.*s --at=%s --json",
+                                   text_of(row, "model"), text_of(row, "args"), (int)length, more,
+                                   text_of(row, "at"));
+    bool equal = json_equal(json_object_get(report, "output"), json_object_get(row, "output"));
+    json_decref(report);
+    return equal;
+}
+
+/* Runs the command again with each of the options that its refusal offers, just as printed. */
+static void paste_hints(const json_t *row)
+{
+    const char *file = text_of(row, "model");
+    const test_result *refusal = test_run("crease info " FOLDER "written/%s", file);
+    ck_assert_msg(refusal->status == 2, "%s was accepted", file);
+    char *message = crease_format("%s", refusal->err);
+    int hints = 0, right = 0;
+    for (const char *hint = message; (hint = strstr(hint, " --layers ")) != NULL; hint++, hints++) {
+        const char *next = strstr(hint, " or ");
+        right += gives_output(row, hint, next ? (size_t)(next - hint) : strcspn(hint, "\n"));
+    }
+    ck_assert_msg(hints == json_integer_value(json_object_get(row, "hints")) && right == 1,
+                  "%d hints are right in %s", right, message);
+    flint_free(message);
+}
+
 START_TEST(outputs_equal_those_of_the_framework)
 {
     json_t *rows = json_load_file(FOLDER "written/expected.json", 0, NULL);
@@ -125,15 +152,12 @@ START_TEST(outputs_equal_those_of_the_framework)
         const json_t *row = json_array_get(rows, i);
         const char *file = text_of(row, "model");
         const char *cause = is_readable_here(file) ? text_of(row, "refuse") : "HDF5";
-        if (*cause) {
+        if (*cause)
             test_run_refused(cause, "cp " FOLDER "written/%s m; crease info m", file);
-            continue;
-        }
-        json_t *report = test_run_json(0, "crease eval " FOLDER "written/%s %s --at %s --json",
-                                       file, text_of(row, "args"), text_of(row, "at"));
-        ck_assert_msg(json_equal(json_object_get(report, "output"), json_object_get(row, "output")),
-                      "%s has other outputs", file);
-        json_decref(report);
+        else if (json_object_get(row, "hints"))
+            paste_hints(row);
+        else
+            ck_assert_msg(gives_output(row, "", 0), "%s has other outputs", file);
     }
     json_decref(rows);
 }
@@ -144,7 +168,7 @@ static const struct {
 } refusals[] = {
     {"pt_two_models.pt", "2 models; give --model-key initial or --model-key model"},
     {"pt_two_models.pt --model-key best", "none of them best"},
-    {"st_ambiguous.safetensors", "--layers stem,middle,late,head"},
+    {"st_ambiguous.safetensors", "--layers stem,act,middle,act,late,act,head"},
     {"np_square_in_out.npz", "--layout out-in or --layout in-out"},
     {"np_in_out.npz --layout out-in", "b1 has 6 entries"},
     {"pt_whole_leaky.pt --slope 1/2", "its own slopes"},
@@ -207,7 +231,7 @@ static const struct {
     {"{'a':{},'a':{}}", "duplicate"},
     {"{'__metadata__':{'activation':'gelu'},'0.weight':{'dtype':'U8','shape':[1,2],"
      "'data_offsets':[0,2]},'2.weight':{'dtype':'U8','shape':[2,1],'data_offsets':[2,4]}}",
-     "mentions gelu"},
+     "activation (gelu)"},
 };
 
 START_TEST(bad_safetensors_are_refused)

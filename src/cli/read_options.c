@@ -5,7 +5,8 @@
 
 const cli_option cli_read_options[] = {
     {"slope", "S", "The negative slope, for a file that stores only tensors (default 0: ReLU)"},
-    {"layers", "A,B,...", "Its layers, in order; act places an activation, and noact says there is none"},
+    {"layers", "A,B,...",
+     "Its layers, in order; act places an activation, and noact says there is none"},
     {"layout", "out-in|in-out", "The order of its weight matrices' axes"},
     {"norm-epsilon", "E", "The epsilon of its batch norms (default: the framework's)"},
     {"model-key", "KEY", "One of several models in a file: an entry, or a prefix of names"},

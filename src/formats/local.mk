@@ -45,5 +45,8 @@ src_libcrease_la_SOURCES += src/formats/native.h src/formats/native_read.c \
 	src/formats/certificate_write.c
 
 check_PROGRAMS += tests/arrays tests/chain tests/readers
-EXTRA_DIST += tests/fuzz
+if HAVE_HDF5
+check_PROGRAMS += tests/hdf5
+endif
+EXTRA_DIST += tests/frameworks tests/fuzz
 pkginclude_HEADERS += include/crease/certificate.h

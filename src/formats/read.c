@@ -42,11 +42,11 @@ static const struct {
     {".pt", ZIP},      {".pth", ZIP},   {".npz", ZIP},   {".keras", ZIP},
     {".h5", HDF5},     {".hdf5", HDF5}};
 
-/* joblib's compress= writes a bare zlib stream, whose first two bytes are a multiple of 31. */
+/* joblib's compress= writes a bare zlib stream. */
 static bool is_packed_pickle(const crease_source *source)
 {
-    return source->bytes[0] == 0x78 && (source->bytes[0] << 8 | source->bytes[1]) % 31 == 0 &&
-           memchr(source->bytes, 0, source->size);
+    return source->bytes[0] == 0x78 && source->bytes[1] &&
+           strchr("\x01\x5e\x9c\xda", source->bytes[1]);
 }
 
 static format format_of(const char **refusal, const crease_source *source)

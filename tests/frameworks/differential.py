@@ -19,6 +19,7 @@ import warnings
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from plans import Array, Framework, Plan, draw, plain_twins
@@ -38,20 +39,28 @@ class Trial:
     plan: Plan
     points: Array
     wanted: Array
+    known: dict[str, Array]  # crease's outputs, by fingerprint
     way: str
     file: Path
 
+    def ask(self, command: str, options: list[str]) -> Any:
+        line = [self.crease, command, str(self.file), "--json", *options]
+        done = subprocess.run(line, capture_output=True, text=True, check=False)
+        if done.returncode == 2:
+            raise Refused(done.stderr.strip())
+        done.check_returncode()
+        return json.loads(done.stdout)
+
     def read(self, options: list[str]) -> Array:
-        rows = []
-        for point in self.points:
-            at = ",".join(str(Fraction(float(x))) for x in point)
-            command = [self.crease, "eval", str(self.file), f"--at={at}", "--json", *options]
-            done = subprocess.run(command, capture_output=True, text=True, check=False)
-            if done.returncode == 2:
-                raise Refused(done.stderr.strip())
-            done.check_returncode()
-            rows.append([float(Fraction(y)) for y in json.loads(done.stdout)["output"]])
-        return np.array(rows, np.float32)
+        about = self.ask("info", options)
+        if about["fingerprint"] not in self.known:
+            rows = []
+            for point in self.points if about["input_dim"] == self.plan.inputs else []:
+                at = ",".join(str(Fraction(float(x))) for x in point)
+                output = self.ask("eval", [f"--at={at}", *options])["output"]
+                rows.append([float(Fraction(y)) for y in output])
+            self.known[about["fingerprint"]] = np.array(rows, np.float32)
+        return self.known[about["fingerprint"]]
 
     def could_be_plain(self, got: Array) -> bool:
         seen = self.framework.visible(self.plan, self.way)
@@ -124,9 +133,11 @@ def main() -> int:
         points = np.random.default_rng(seed).integers(-24, 25, (POINTS, plan.inputs)) / 4
         points = points.astype(np.float32)
         wanted = framework.outputs(plan.kept, points)
+        known: dict[str, Array] = {}
         with tempfile.TemporaryDirectory() as folder:
             for way, file in framework.save(plan, Path(folder)):
-                verdict = Trial(args.crease, framework, plan, points, wanted, way, file).judge()
+                trial = Trial(args.crease, framework, plan, points, wanted, known, way, file)
+                verdict = trial.judge()
                 tally[verdict.partition(":")[0]] += 1
                 if not verdict.startswith("FAULT"):
                     continue

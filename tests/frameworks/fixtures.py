@@ -32,7 +32,7 @@ class Fixtures:
 
     def quarters(self, *shape: int) -> Array:
         values = [self.rng.choice([-1, 1]) * self.rng.randint(1, 8) for _ in range(math.prod(shape))]
-        return np.array(values, np.float32).reshape(shape) / 4
+        return (np.array(values, np.float32) / 4).reshape(shape)
 
     def path(self, name: str) -> str:
         return str(self.folder / name)

@@ -124,7 +124,8 @@ def own_class(plan: Plan) -> Any:
         elif step.form in ("shared", "stored"):
             setattr(net, "act" if step.kind == "relu" else f"{step.kind}_act", call)
         elif step.form != "inline":
-            net.add_module(name_of(step), call)
+            numbered = plan.style in ("flat", "nested")
+            net.add_module(str(len(net._modules)) if numbered else name_of(step), call)
         calls += [] if step.form == "unused" else [call]
     FORWARD[net] = calls
     return net
@@ -148,7 +149,10 @@ def of_parts(plan: Plan) -> Any:
 
 def build(plan: Plan) -> Any:
     forms = {step.form for step in plan.steps} - {"module"}
-    if plan.style in ("flat", "nested") and forms or plan.style == "parts" and forms - {"inline"}:
+    numbered = plan.style in ("flat", "nested")
+    if numbered and forms and all(s.arrays or s.form == "inline" for s in plan.steps):
+        return own_class(plan).eval()  # a list of layers, which a loop calls with ReLUs between
+    if (numbered and forms) or (plan.style == "parts" and forms - {"inline"}):
         return None
     if plan.style == "flat":
         return sequential(plan.steps, plan.seed).eval()

@@ -1,35 +1,34 @@
-/* The architecture of a Keras model. The weights stay fixed, since libhdf5 parses their file. */
+/* The architecture of a Keras model. The weights stay fixed. */
 // Seeds: tests/fixtures/tensors/written/*.config
 #include "fuzz/fuzz.h"
 
 #include "formats/keras/keras.h"
 
-/* Without HDF5 the state stays empty, and each model ends at its first layer with weights. */
-static void load_weights(crease_state *stored, const char *path)
+/* What crease-hdf5 wrote about the model's file, which lasts as long as the program. */
+static void load_weights(crease_hdf5 *file, crease_source *listing, const char *path)
 {
-    crease_source source;
-    char *config = NULL;
-    if (crease_source_read(&source, path, CREASE_MAX_HDF5_BYTES, NULL) != CREASE_OK)
+    if (crease_source_read(listing, path, CREASE_MAX_HDF5_BYTES, NULL) != CREASE_OK ||
+        crease_hdf5_parse(file, listing->bytes, listing->size, NULL) != CREASE_OK)
         abort();
-    crease_hdf5_read(stored, &config, &source, NULL);
-    flint_free(config);
-    crease_source_clear(&source);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static crease_state stored[2];
+    static crease_hdf5 files[2];
+    static crease_source listings[2];
     static bool loaded;
     if (!loaded) {
-        load_weights(stored, "tests/fixtures/tensors/written/keras_conv.h5");
-        load_weights(stored + 1, "tests/fixtures/tensors/written/keras_graph.h5");
+        load_weights(files, listings, "tests/fixtures/tensors/listings/keras_conv.listing");
+        load_weights(files + 1, listings + 1,
+                     "tests/fixtures/tensors/listings/keras_graph.listing");
         loaded = true;
     }
     crease_net net;
     crease_net_init(&net, 0);
     crease_error err;
     for (int k = 0; k < 2; k++)
-        if (crease_keras_read(&net, (const char *)data, size, stored + k, true, &err) == CREASE_OK)
+        if (crease_keras_read(&net, (const char *)data, size, &files[k].stored, true, &err) ==
+            CREASE_OK)
             fuzz_use_net(&net);
     crease_net_clear(&net);
     return 0;

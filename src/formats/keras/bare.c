@@ -107,8 +107,8 @@ static crease_status add_numbered(crease_state *state, const crease_entry *first
             state, without_list(layer),
             (crease_module){.role = CREASE_ROLE_FOREIGN,
                             .remark = first->array.dtype <= CREASE_F64
-                                      ? "whose variables are not those of a known layer"
-                                      : "which is quantised"});
+                                          ? "whose variables are not those of a known layer"
+                                          : "which is quantised"});
     crease_status status = CREASE_OK;
     for (slong i = 0; status == CREASE_OK && i < count; i++) {
         char *name = crease_format("%s/%s", without_list(layer),

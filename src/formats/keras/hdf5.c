@@ -29,7 +29,8 @@ static char *own_folder(void)
 {
     Dl_info about;
     struct link_map *object = NULL;
-    bool in_library = dladdr1(program, &about, (void **)&object, RTLD_DL_LINKMAP) && *object->l_name;
+    bool in_library =
+        dladdr1(program, &about, (void **)&object, RTLD_DL_LINKMAP) && *object->l_name;
     char *path = realpath(in_library ? object->l_name : "/proc/self/exe", NULL);
     if (!path)
         return NULL;

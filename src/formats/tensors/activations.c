@@ -16,13 +16,13 @@ typedef struct {
     const crease_layers *layers;
     bool listed;
     crease_link *links;
-    slong *acts;      /* how many go on each link */
-    slong *assumed;   /* 1 where only the plain chain put one */
-    slong *declared;  /* how many loose ones were declared there */
-    slong slots;      /* the number of assumed activations */
-    slong loose;      /* the number of loose ones */
-    bool in_order;    /* the steps were declared in the order in which they run */
-    side side;        /* the same answer is offered for all norms first */
+    slong *acts;     /* how many go on each link */
+    slong *assumed;  /* 1 where only the plain chain put one */
+    slong *declared; /* how many loose ones were declared there */
+    slong slots;     /* the number of assumed activations */
+    slong loose;     /* the number of loose ones */
+    bool in_order;   /* the steps were declared in the order in which they run */
+    side side;       /* the same answer is offered for all norms first */
     const crease_node *last_loose;
 } plan;
 
@@ -37,7 +37,8 @@ static slong choose_side(plan *p, slong before, slong after)
     const char *norm = p->chain->steps[before]->name;
     if (p->side == SIDE_UNASKED)
         p->side = crease_choose(p->choices, 3, question, norm);
-    side chosen = p->side == EITHER_SIDE ? (side)crease_choose(p->choices, 2, question, norm) : p->side;
+    side chosen =
+        p->side == EITHER_SIDE ? (side)crease_choose(p->choices, 2, question, norm) : p->side;
     return chosen == AFTER_NORM ? after : before;
 }
 
@@ -123,8 +124,9 @@ static void fill_slots(plan *p)
     }
     /* A Sequential without any activation may serve as a mere list. */
     if (!activates && first < previous &&
-        (p->listed || crease_choose(p->choices, 2, "whether activations come between the layers, "
-                                                   "since it shows none") == 0))
+        (p->listed || crease_choose(p->choices, 2,
+                                    "whether activations come between the layers, "
+                                    "since it shows none") == 0))
         for (slong i = first + 1; i <= previous; i++)
             p->chain->guessed += p->acts[i] = is_dense(p, i);
     if (!p->listed) {
@@ -147,10 +149,11 @@ static slong declared_link(const plan *p, const crease_node *node)
     return low;
 }
 
-/* Whether the same object also has a place in a Sequential. */
+/* Whether the same object also has a place in a Sequential. Missing one only asks the user. */
 static bool runs_elsewhere(const crease_outline *outline, const crease_node *node)
 {
-    for (slong i = 0; node->module.object && i < outline->count; i++)
+    enum { MAX_SEARCHED = 4096 };
+    for (slong i = 0; node->module.object && i < FLINT_MIN(outline->count, MAX_SEARCHED); i++)
         if (!outline->nodes[i]->loose && outline->nodes[i]->module.object == node->module.object)
             return true;
     return false;
@@ -256,9 +259,9 @@ static void reconcile(plan *p)
     bool closes = last && crease_name_is_about_output(last->name);
     if (p->acts[end] > 0 || p->links[end].gap || (p->loose <= p->slots && !closes && !setting))
         return;
-    /* Classes that declare an activation for each layer in a loop, and skip the last, are common. */
-    if (interleaved && !closes && !setting && last->guessed &&
-        !last->parent->parent) {
+    /* Classes that declare an activation for each layer in a loop, and skip the last, are common.
+     */
+    if (interleaved && !closes && !setting && last->guessed && !last->parent->parent) {
         p->chain->spare = last;
         return;
     }

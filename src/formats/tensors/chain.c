@@ -39,8 +39,7 @@ static crease_status apply_norm(crease_flow *flow, const crease_layer *layer,
 }
 
 static crease_status apply_layer(crease_flow *flow, const crease_layer *layer, crease_layout layout,
-                                 const crease_read_options *options,
- crease_error *err)
+                                 const crease_read_options *options, crease_error *err)
 {
     crease_status status = CREASE_OK;
     if (layer->kind == CREASE_LAYER_DENSE) {
@@ -58,7 +57,7 @@ static crease_status apply_layer(crease_flow *flow, const crease_layer *layer, c
 
 static crease_status apply_chain(crease_flow *flow, const crease_chain *chain,
                                  const crease_layers *layers, const crease_read_options *options,
- crease_error *err)
+                                 crease_error *err)
 {
     crease_dims input = {2, {1, 0}};
     for (slong i = chain->count - 1; i >= 0; i--)
@@ -70,10 +69,9 @@ static crease_status apply_chain(crease_flow *flow, const crease_chain *chain,
     if (status == CREASE_OK && crease_chain_has_step(chain, NULL))
         status = choose_slope(slope, flow, chain, layers, options, err);
     for (slong i = 0; status == CREASE_OK && i < chain->count; i++)
-        status =
-            chain->steps[i]
-                ? apply_layer(flow, chain->steps[i], chain->layout, options, err)
-                : crease_lower_slope(&flow->x, flow->builder, &flow->x, slope, flow->origin, err);
+        status = chain->steps[i] ? apply_layer(flow, chain->steps[i], chain->layout, options, err)
+                                 : crease_lower_slope(&flow->x, flow->builder, &flow->x, slope,
+                                                      flow->origin, err);
     fmpq_clear(slope);
     return status;
 }

@@ -268,12 +268,12 @@ crease_status crease_layers_group(crease_layers *layers, const char *prefix, cre
     const crease_entry **entries = crease_alloc(state->count, sizeof *entries);
     slong count = 0;
     for (slong i = 0; i < state->count; i++) {
- const crease_entry *entry = state->entries + i;
+        const crease_entry *entry = state->entries + i;
         if ((!prefix || crease_name_after(entry->name, prefix)) && !is_for_training(entry))
             entries[count++] = entry;
         else
             crease_phrase_add(&layers->left, ", ", "%s", entry->name);
-}
+    }
 
     crease_status status = CREASE_OK;
     if (count == 0 && prefix && state->count > 0)

@@ -279,7 +279,8 @@ static void choose_reading(crease_chain *chain, crease_choices *choices, const p
     if (open) {
         chosen = crease_choose(choices, found->count, "%s", open);
         choices->incomplete |= found->incomplete;
-        choices->about_layout = p->allowed[CREASE_LAYOUT_OUT_IN] && p->allowed[CREASE_LAYOUT_IN_OUT];
+        choices->about_layout =
+            p->allowed[CREASE_LAYOUT_OUT_IN] && p->allowed[CREASE_LAYOUT_IN_OUT];
         choices->about_steps |= !strstr(open, "layout");
     }
     chain->layout = found->layouts[chosen];

@@ -110,13 +110,16 @@ static bool may_be_shared(const seat *seats, slong count, slong i, const crease_
     return shared;
 }
 
-/* A lone vector may also be the weight of an RMS norm, which an activation would follow. */
-static bool is_surely_prelu(const crease_layer *layer)
+/* A lone vector may also be the weight of an RMS norm, or a parameter of another activation. */
+static bool is_surely_prelu(const crease_layer *layer, const crease_layer *dense)
 {
     const crease_node *node = layer->node;
+    if (node->module.class)
+        return crease_name_matches(node->module.class, "PReLU");
+    if (layer->custom != dense->custom)
+        return false;
     return crease_name_find(layer->key, "prelu prelus relu re").length > 0 ||
            crease_name_is_about_activation(layer->key) ||
-           (node->module.class && crease_name_matches(node->module.class, "PReLU")) ||
            (node->index >= 0 && (layer->parts[CREASE_WEIGHT].array->count == 1 ||
                                  (node->next && node->next->has_tensors)));
 }
@@ -171,7 +174,7 @@ static slong seat_the_rest(seat *seats, slong count, const crease_chain *dense,
     slong total = count;
     for (slong i = 0; i < count; i++) {
         const crease_layer *layer = seats[i].layer;
-        if (layer->kind == CREASE_LAYER_PRELU && !is_surely_prelu(layer) &&
+        if (layer->kind == CREASE_LAYER_PRELU && !is_surely_prelu(layer, dense->steps[0]) &&
             !choices->suspicion_count)
             crease_suspect(choices, "%s is a lone vector, which need not be a PReLU's slopes",
                            layer->name);
@@ -201,8 +204,8 @@ crease_status crease_chain_place_layers(crease_chain *chain, crease_choices *cho
         seats[count] = find_seat(layer, chain, layers->state->ordered);
         if (count_slots(&last, seats + count++, chain) == 0) {
             flint_free(seats);
-            return crease_fail(err, CREASE_ESHAPE, "%s has the width of no layer that it may follow",
-                               layer->name);
+            return crease_fail(err, CREASE_ESHAPE,
+                               "%s has the width of no layer that it may follow", layer->name);
         }
     }
     seat_in_turn(seats, count, CREASE_LAYER_NORM, chain, choices);

@@ -97,11 +97,19 @@ static const crease_module *find_role(const crease_layers *layers, crease_role r
 crease_status crease_survey_curves(const crease_layers *layers, crease_error *err)
 {
     const crease_module *curve = find_role(layers, CREASE_ROLE_CURVE, false);
+    for (slong i = 0; !curve && i < layers->outline.count; i++) { /* such as a Siren */
+        const crease_node *node = layers->outline.nodes[i];
+        if (node->has_tensors &&
+            crease_role_of_name(node->module.class ? node->module.class : node->name) ==
+                CREASE_ROLE_CURVE)
+            curve = &node->module;
+    }
     if (curve)
-        return crease_fail(err, CREASE_EUNSUPPORTED,
-                           "the file mentions %.200s, which is not known as a ReLU; %s or, if the hidden "
-                           "layers do not use it, give their `slope`",
-                           crease_module_text(curve).text, way_out);
+        return crease_fail(
+            err, CREASE_EUNSUPPORTED,
+            "the file mentions %.200s, which is not known as a ReLU; %s or, if the hidden "
+            "layers do not use it, give their `slope`",
+            crease_module_text(curve).text, way_out);
     return CREASE_OK;
 }
 

@@ -7,9 +7,9 @@
 
 /* What may be stored beside the main tensor W. */
 typedef enum {
-    CREASE_MASK,  /* of pruning: the weight is mask * W */
-    CREASE_GAIN,  /* of a weight norm: it is gain * W / |W| */
-    CREASE_LEFT,  /* of a spectral norm: it is W / (left . W right) */
+    CREASE_MASK, /* of pruning: the weight is mask * W */
+    CREASE_GAIN, /* of a weight norm: it is gain * W / |W| */
+    CREASE_LEFT, /* of a spectral norm: it is W / (left . W right) */
     CREASE_RIGHT,
     CREASE_FACTORS
 } crease_factor;

@@ -111,12 +111,11 @@ static crease_role role_of(const crease_py *module, const char *path)
 static crease_module describe(const crease_py *module, const char *path)
 {
     crease_module_kind kind = crease_module_kind_of(module);
-    crease_module about = {
-        .class = crease_module_class(module),
-        .role = role_of(module, path),
-        .number = crease_module_number(
-            module, kind == CREASE_MODULE_NORM ? "eps" : "negative_slope", 0),
-        .object = module};
+    crease_module about = {.class = crease_module_class(module),
+                           .role = role_of(module, path),
+                           .number = crease_module_number(
+                               module, kind == CREASE_MODULE_NORM ? "eps" : "negative_slope", 0),
+                           .object = module};
     if (crease_module_is_altered(module)) {
         about.role = CREASE_ROLE_STRANGE;
         about.remark = "which has a hook";

@@ -24,7 +24,8 @@ typedef struct {
 static crease_status add_parts(walk *w, const crease_py *dict, bool spare, crease_error *err)
 {
     crease_status status = dict ? crease_store_visit(w->store, dict, 0, err) : CREASE_OK;
-    for (slong i = 0; status == CREASE_OK && crease_py_is(dict, CREASE_PY_DICT) && i < dict->count / 2; i++) {
+    for (slong i = 0;
+         status == CREASE_OK && crease_py_is(dict, CREASE_PY_DICT) && i < dict->count / 2; i++) {
         const char *key = crease_py_text(dict->items[2 * i]);
         const crease_py *value = crease_py_entry(dict, i);
         if (!key || value->kind == CREASE_PY_NONE || strlen(key) > CREASE_MAX_NAME_LENGTH)

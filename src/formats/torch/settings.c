@@ -29,6 +29,15 @@ static bool is_set(const crease_py *value)
     return (value->kind == CREASE_PY_INT && value->integer != 0) || crease_py_entries(value) > 0;
 }
 
+/* As "use_residual" and "skip_in" do, but not "frame_skip". */
+static bool switches_skips(const char *key)
+{
+    return crease_name_suggests_skip(key) &&
+           crease_name_find(key, "frame frames frameskip val validation eval test train steps "
+                                 "epochs batches save load img image")
+                   .length == 0;
+}
+
 static void suspect(crease_state *state, const char *key, const char *reason)
 {
     if (!state->suspicion.text[0])
@@ -38,19 +47,21 @@ static void suspect(crease_state *state, const char *key, const char *reason)
 void crease_store_setting(crease_store *store, const char *key, const crease_py *value)
 {
     const char *package = NULL, *name = function_name(&package, value);
-    if (!name && value->kind == CREASE_PY_CALL)
+    if (!name && value->kind == CREASE_PY_CALL && !crease_py_is_tensor(value))
         name = last_part(package = crease_py_callee(value));
-    bool is_activation = crease_name_is_about_activation(key);
-    if (name && (is_activation || crease_name_after(package, "torch.nn.modules.activation") ||
-                 (crease_name_after(package, "torch") &&
-                  crease_role_of_name(name) < CREASE_ROLE_STRANGE)))
+    /* In reinforcement learning, "act" is short for action. */
+    bool is_activation = crease_name_is_about_activation(key) &&
+                         crease_name_find(key, "dim size space limit low high").length == 0;
+    if (name &&
+        (is_activation || crease_name_after(package, "torch.nn.modules.activation") ||
+         (crease_name_after(package, "torch") && crease_role_of_name(name) < CREASE_ROLE_STRANGE)))
         crease_state_add_setting(store->state, key, name);
     else if (is_activation && crease_py_text(value))
         crease_state_add_setting(store->state, key, value->text);
     else if (value->kind == CREASE_PY_FLOAT && value->real != 0 &&
              crease_name_find(key, "slope").length > 0)
         crease_state_add_setting(store->state, key, "leaky");
-    else if (is_set(value) && crease_name_suggests_skip(last_part(key)))
+    else if (is_set(value) && switches_skips(last_part(key)))
         suspect(store->state, key, "suggests a skip connection, which tensors cannot show");
 }
 
@@ -74,6 +85,7 @@ static bool add_function(crease_state *state, const char *path, const crease_py 
     const char *package = NULL, *name = function_name(&package, value);
     if (!name || crease_name_after(package, "torch.nn.modules") ||
         crease_name_after(package, "torch.nn.init") || crease_name_after(package, "torch.optim") ||
+        crease_name_find(name, "float bfloat double half int long bool").length > 0 ||
         crease_name_find(last_part(path), "dtype init initializer optimizer optim").length > 0)
         return false;
     crease_role role = crease_role_of_activation(name);

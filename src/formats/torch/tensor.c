@@ -40,7 +40,7 @@ static const crease_py *compiled_in(const crease_py *value)
 {
     if (!calls(value, "torch._dynamo.eval_frame.OptimizedModule") ||
         crease_py_entries(crease_py_get(value, "_forward_hooks")) > 0 ||
-             crease_py_entries(crease_py_get(value, "_forward_pre_hooks")) > 0)
+        crease_py_entries(crease_py_get(value, "_forward_pre_hooks")) > 0)
         return NULL;
     const crease_py *module = crease_py_item(value->arguments, 0);
     return module ? module : crease_py_get(crease_py_get(value, "_modules"), "_orig_mod");
