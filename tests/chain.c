@@ -143,6 +143,7 @@ static const struct {
      true,
      {0}},
     /* A hint is a whole reading. */
+    {TWO NORM("bn", 1) "| fc1 fc2 bn relu1 relu2", "refused", "=fc1,act,fc2,act,bn`", true, {0}},
     {"a.weight:2x3 c.weight:3x2" NORM("bn", 3), "refused", "`layers=c,bn,act,a`", false, {0}},
     {"x.0.weight:3x2 head.weight:1x3 step:1", "refused", "`layers=x.0,act,head`", false, {0}},
     {TWO "fc3.weight:1x1 act.weight:1", "refused", "=fc1,act,fc2,act,fc3,noact`", false, {0}},

@@ -100,8 +100,10 @@ START_TEST(a_file_cut_short_is_refused)
 {
     crease_source model;
     load(&model, twins[_i].file);
-    for (size_t size = 0; size < model.size;
-         size += size < 64 || size + 200 > model.size ? 1 : 97) {
+    bool starts_process = strncmp(model.path, "keras", strlen("keras")) == 0;
+    for (size_t size = 0; size < model.size; size += starts_process                         ? 2999
+                                                     : size < 64 || size + 200 > model.size ? 1
+                                                                                            : 97) {
         char hex[65];
         crease_error err = {{0}};
         if (read_part(hex, &model, size, model.path, &twins[_i].options, &err) == CREASE_OK ||

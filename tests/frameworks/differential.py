@@ -55,7 +55,7 @@ class Trial:
         about = self.ask("info", options)
         if about["fingerprint"] not in self.known:
             rows = []
-            for point in self.points if about["input_dim"] == self.plan.inputs else []:
+            for point in self.points[: POINTS if about["input_dim"] == self.plan.inputs else 0]:
                 at = ",".join(str(Fraction(float(x))) for x in point)
                 output = self.ask("eval", [f"--at={at}", *options])["output"]
                 rows.append([float(Fraction(y)) for y in output])

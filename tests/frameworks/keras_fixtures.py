@@ -88,6 +88,9 @@ def weights(f: Fixtures) -> None:
     for name in ("stem", "middle", "end"):
         steps += [old.Dense(2, name=name), old.BatchNormalization(epsilon=EPSILON), old.ReLU()]
     save(f, "closing_norm_weights.h5", tf_keras.Sequential(steps[:-1]), args=NORM_ARGS)
+    inner = tf_keras.Sequential([old.Dense(3), old.BatchNormalization(epsilon=EPSILON)])
+    outer = tf_keras.Sequential([old.Input((2,)), inner, old.ReLU(), old.Dense(1)])
+    save(f, "nested_weights.h5", outer, args=NORM_ARGS)
     scaled = [old.Input((2,)), old.Rescaling(2.0), old.Dense(3, "relu"), old.Dense(1)]
     save(f, "rescaling_weights.h5", tf_keras.Sequential(scaled), refuse="rescaling")
 

@@ -132,6 +132,11 @@ def stand_ins(step: Step) -> list[Sequence[Step]]:
 
 def plain_twins(plan: Plan) -> Iterator[Plan]:
     """Plain chains with the same weights, which differ from plan only where it departs."""
+    *body, last = plan.steps
+    for at, step in enumerate(body[:-1] if last.kind == "norm" else []):
+        if step.kind == "dense" and len(step.arrays[0]) == len(last.arrays[0]):
+            moved = replace(last, slot=step.slot, group=step.group)
+            yield replace(plan, steps=(*body[: at + 1], moved, *body[at + 1 :]))
     steps = [
         replace(s, kind="relu") if s.kind in OTHER_ACTIVATIONS and s.slot != plan.slot else s
         for s in plan.steps

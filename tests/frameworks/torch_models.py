@@ -16,7 +16,10 @@ from torch.nn import functional
 from torch.nn.utils import parametrizations, prune
 
 Function = Callable[[Any], Any]
-Module: Any = nn.Module  # so that the classes below type-check without PyTorch installed
+
+
+class Module(nn.Module):  # type: ignore[misc]
+    """The one place where a class derives from PyTorch's, whose types may not be installed."""
 
 
 class Sine(Module):
@@ -177,7 +180,7 @@ def averaged(model: Any) -> Any:
     return wrapper.state_dict()
 
 
-WAYS: dict[str, Callable[[Any, Path], None]] = {
+WAYS: dict[str, Callable[[Any, Path], Any]] = {
     "whole.pt": torch.save,
     "whole_old.pt": lambda m, path: torch.save(m, path, _use_new_zipfile_serialization=False),
     "whole_compiled.pt": lambda m, path: torch.save(torch.compile(m, backend="eager"), path),

@@ -126,6 +126,7 @@ static crease_status add_named(crease_state *state, const crease_entry *entry, c
     const char *path = entry->name, *variable = last_part(path);
     size_t top = strcspn(path, "/");
     bool doubled = path[top] && variable > path + top + 1 &&
+                   strncmp(path, path + top + 1, top) == 0 &&
                    !memchr(path + top + 1, '/', (size_t)(variable - path) - top - 2);
     char *name =
         doubled ? crease_format("%.*s/%s", (int)top, path, variable) : crease_format("%s", path);

@@ -265,9 +265,16 @@ static void reconcile(plan *p)
         p->chain->spare = last;
         return;
     }
-    p->acts[end] = crease_choose(p->choices, 2, "whether the model ends in a ReLU, as %s suggests",
-                                 setting ? setting : crease_module_text(&last->module).text);
-    p->chain->guessed += p->acts[end];
+    slong places = 1; /* it may come before a closing norm */
+    while (!is_dense(p, end - places))
+        places++;
+    int answer = crease_choose(p->choices, (int)places + 1,
+                               "whether the model ends in a ReLU, as %s suggests",
+                               setting ? setting : crease_module_text(&last->module).text);
+    if (answer > 0) {
+        p->acts[end + 1 - answer]++;
+        p->chain->guessed++;
+    }
 }
 
 static crease_status insert(crease_chain *chain, const slong *acts, crease_error *err)
