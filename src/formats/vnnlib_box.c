@@ -105,13 +105,15 @@ static crease_status gather(bounds *list, const crease_property *property, slong
 
 static crease_status fill_box(crease_box *box, const bounds *list, crease_error *err)
 {
-    for (slong side = 0; side < 2 * box->dim; side++)
-        if (side >= list->count || list->at[side].side != side)
-            return crease_fail(
-                err, CREASE_ESHAPE, "it gives X_%ld no %s bound, and the network has %ld input%s",
-                side / 2, side % 2 ? "upper" : "lower", box->dim, box->dim == 1 ? "" : "s");
-    for (slong j = 0; j < box->dim; j++) {
-        const bound *low = list->at + 2 * j, *high = low + 1;
+    for (slong side = 0; side < 2 * box->dim; side++) {
+        slong j = side / 2;
+        if (!list->at || side >= list->count || list->at[side].side != side)
+            return crease_fail(err, CREASE_ESHAPE,
+                               "it gives X_%ld no %s bound, and the network has %ld input%s", j,
+                               side % 2 ? "upper" : "lower", box->dim, box->dim == 1 ? "" : "s");
+        if (side % 2 == 0)
+            continue;
+        const bound *high = list->at + side, *low = high - 1;
         int order = fmpq_cmp(&low->value, &high->value);
         if (order > 0 || (order == 0 && (low->strict || high->strict)))
             return crease_fail(err, CREASE_EINPUT,
