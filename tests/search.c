@@ -148,7 +148,7 @@ START_TEST(scaling_to_integers_is_exact)
     for (int i = 0; i < 2; i++) {
         crease_counts_init(counts + i);
         ASSERT_OK(crease_count(counts + i, &net, &(crease_count_options){.cells = true}, &err));
-        crease_round_net(&net, &(crease_property){never, NULL});
+        crease_round_net(&net, &(crease_trial_property){never, NULL});
     }
     assert_integers(&net, 0);
     test_assert_same_counts(counts, counts + 1);

@@ -28,7 +28,7 @@ static double height_in(int panel, double value)
 
 static heights heights_of(const crease_growth_point *point, int panel)
 {
-    crease_entry entry;
+    crease_table_entry entry;
     crease_entry_init(&entry, point->row,
                       panel == DEGREE ? CREASE_COLUMN_DEGREE : CREASE_COLUMN_DIAMETER);
     double lower = crease_number_get_double(entry.lower);

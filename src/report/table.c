@@ -90,7 +90,7 @@ bool crease_row_is_decided(const crease_summary_row *row)
     return fmpq_equal(row->samples[CREASE_COLUMN_DIAMETER].sum, row->diameter_upper.sum);
 }
 
-void crease_entry_init(crease_entry *entry, const crease_summary_row *row, crease_column column)
+void crease_entry_init(crease_table_entry *entry, const crease_summary_row *row, crease_column column)
 {
     fmpq_init(entry->mean);
     fmpq_init(entry->deviation);
@@ -103,7 +103,7 @@ void crease_entry_init(crease_entry *entry, const crease_summary_row *row, creas
     crease_sample_mean(entry->upper, entry->decided ? row->samples + column : &row->diameter_upper);
 }
 
-void crease_entry_clear(crease_entry *entry)
+void crease_entry_clear(crease_table_entry *entry)
 {
     fmpq_clear(entry->mean);
     fmpq_clear(entry->deviation);

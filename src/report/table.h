@@ -63,10 +63,10 @@ bool crease_row_is_decided(const crease_summary_row *row);
 typedef struct {
     bool decided;
     fmpq_t mean, deviation, lower, upper;
-} crease_entry;
+} crease_table_entry;
 
-void crease_entry_init(crease_entry *entry, const crease_summary_row *row, crease_column column);
-void crease_entry_clear(crease_entry *entry);
+void crease_entry_init(crease_table_entry *entry, const crease_summary_row *row, crease_column column);
+void crease_entry_clear(crease_table_entry *entry);
 
 /* table_text.c */
 void crease_table_write_latex(FILE *stream, const crease_summary *table);

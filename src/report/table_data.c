@@ -20,7 +20,7 @@ void crease_sheet_add_entry(json_t *cells, const crease_summary_row *row, crease
         json_object_set_new(cells, "networks", json_integer(row->count));
         return;
     }
-    crease_entry entry;
+    crease_table_entry entry;
     crease_entry_init(&entry, row, column);
     add_decimal(cells, column, "mean", entry.decided ? entry.mean : NULL, places);
     add_decimal(cells, column, "sd", entry.decided ? entry.deviation : NULL, places);
@@ -96,7 +96,7 @@ void crease_table_write_csv(FILE *stream, const crease_summary *table)
 
 static json_t *json_entry(const crease_summary_row *row, crease_column column)
 {
-    crease_entry entry;
+    crease_table_entry entry;
     crease_entry_init(&entry, row, column);
     json_t *fields = entry.decided
                          ? json_pack("{s:o, s:o, s:o}", "mean", crease_sheet_nearest(entry.mean),

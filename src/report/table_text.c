@@ -62,7 +62,7 @@ static char *entry_text(const crease_summary *table, const crease_summary_row *r
     if (column == CREASE_COLUMN_NETWORKS)
         return crease_format("%ld", row->count);
     int places = places_of(table, column);
-    crease_entry entry;
+    crease_table_entry entry;
     crease_entry_init(&entry, row, column);
     if (column == CREASE_COLUMN_BOUNDED) {
         fmpq_mul_si(entry.mean, entry.mean, 100);

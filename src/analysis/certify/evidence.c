@@ -61,7 +61,7 @@ static slong least_forbidden(const crease_prover *prover, const slong *basis,
     return least;
 }
 
-static void name_combination(crease_evidence *evidence, const crease_prover *prover,
+static void name_combination(crease_farkas *evidence, const crease_prover *prover,
                              const crease_cell_rows *cell)
 {
     evidence->finding = CREASE_FORM_ZERO;
@@ -121,7 +121,7 @@ static bool try_ray(slong *basis, crease_prover *prover, const crease_cell_rows 
     return broken < 0;
 }
 
-void crease_settle_evidence(crease_evidence *evidence, crease_prover *prover,
+void crease_settle_evidence(crease_farkas *evidence, crease_prover *prover,
                             const crease_cell_rows *cell, crease_signed_row form,
                             const crease_run *run)
 {

@@ -43,7 +43,7 @@ typedef enum {
 typedef struct {
     crease_form_finding finding;
     slong *basis, name_count;
-} crease_evidence;
+} crease_farkas;
 
 /* guess.c */
 
@@ -63,7 +63,7 @@ void crease_guesser_reset(crease_guesser *guesser);
 void crease_roughen(double *rough, const fmpz *exact, slong size);
 
 /* Proposes a finding and a basis, either of which may be wrong. Zero is not told from positive. */
-void crease_guess_evidence(crease_evidence *evidence, crease_guesser *guesser,
+void crease_guess_evidence(crease_farkas *evidence, crease_guesser *guesser,
                            const crease_cell_rows *cell, crease_signed_row form);
 
 /* evidence.c */
@@ -77,7 +77,7 @@ void crease_prover_init(crease_prover *prover, slong size);
 void crease_prover_clear(crease_prover *prover);
 
 /* Turns any proposal into true evidence. The finding is left unknown only if run is stopped. */
-void crease_settle_evidence(crease_evidence *evidence, crease_prover *prover,
+void crease_settle_evidence(crease_farkas *evidence, crease_prover *prover,
                             const crease_cell_rows *cell, crease_signed_row form,
                             const crease_run *run);
 

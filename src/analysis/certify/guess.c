@@ -139,7 +139,7 @@ static void pivot(crease_guesser *guesser, const crease_cell_rows *cell, slong p
     guesser->basis[place] = row;
 }
 
-void crease_guess_evidence(crease_evidence *evidence, crease_guesser *guesser,
+void crease_guess_evidence(crease_farkas *evidence, crease_guesser *guesser,
                            const crease_cell_rows *cell, crease_signed_row form)
 {
     slong size = guesser->size, place = -1;

@@ -100,7 +100,7 @@ static void decide(crease_tree *tree, slong neuron, int sign, bool is_split)
 }
 
 /* In increasing order, which puts the sparse rows first for the checker's elimination. */
-static void append_names(crease_piece *text, crease_evidence *evidence)
+static void append_names(crease_piece *text, crease_farkas *evidence)
 {
     slong *names = evidence->basis;
     for (slong k = 0; k < evidence->name_count; k++) {
@@ -114,7 +114,7 @@ static void append_names(crease_piece *text, crease_evidence *evidence)
 }
 
 /* Settles a guess about sign times the neuron. If that is never negative, the neuron is decided. */
-static bool settles_one_sign(crease_tree *tree, crease_piece *text, crease_evidence *evidence,
+static bool settles_one_sign(crease_tree *tree, crease_piece *text, crease_farkas *evidence,
                              slong neuron, int sign)
 {
     crease_settle_evidence(evidence, &tree->prover, &tree->cell, stored_row(tree, neuron, sign),
@@ -135,7 +135,7 @@ static bool settles_one_sign(crease_tree *tree, crease_piece *text, crease_evide
  * tree->split, only if `for_split`: a wrong guess merely puts the neuron off. */
 static bool cuts(crease_tree *tree, crease_piece *text, slong neuron, bool for_split)
 {
-    crease_evidence *sides = for_split ? tree->split : tree->tried;
+    crease_farkas *sides = for_split ? tree->split : tree->tried;
     bool settled[2];
     for (int side = 0; side < 2; side++) {
         int sign = 1 - 2 * side;

@@ -30,7 +30,7 @@ typedef struct {
     crease_cell_rows cell;
     crease_guesser guesser;
     crease_prover prover;
-    crease_evidence tried[2], split[2]; /* for the form and for its negation */
+    crease_farkas tried[2], split[2]; /* for the form and for its negation */
 } crease_tree;
 
 /* Starts at the root. Borrows maker and run. */

@@ -164,7 +164,7 @@ crease_status crease_maximise(fmpq_t first, fmpq_t best, slong *trials, crease_n
         fmpq_clear(c.candidates[i].value);
     }
     if (!crease_run_stopped(options->run))
-        crease_round_net(net, &(crease_property){keeps_best, &c});
+        crease_round_net(net, &(crease_trial_property){keeps_best, &c});
     return crease_run_stopped(options->run) ? crease_fail(err, CREASE_ESTOPPED, "stopped")
                                             : CREASE_OK;
 }

@@ -152,7 +152,7 @@ static crease_status get_cells(crease_evidence *e, crease_error *err)
 }
 
 static const struct {
-    crease_part after; /* the part that it builds on, or itself */
+    crease_evidence_part after; /* the part that it builds on, or itself */
     crease_status (*get)(crease_evidence *e, crease_error *err);
 } parts[CREASE_PARTS] = {[CREASE_PART_COUNTS] = {CREASE_PART_COUNTS, get_counts},
                          [CREASE_PART_CELL_COUNTS] = {CREASE_PART_COUNTS, get_cell_counts},
@@ -160,7 +160,7 @@ static const struct {
                          [CREASE_PART_DIAMETER] = {CREASE_PART_GRAPH, get_diameter},
                          [CREASE_PART_CELLS] = {CREASE_PART_CELL_COUNTS, get_cells}};
 
-bool crease_need(crease_evidence *e, crease_part part, crease_finding *finding)
+bool crease_need(crease_evidence *e, crease_evidence_part part, crease_finding *finding)
 {
     if (parts[part].after != part && !crease_need(e, parts[part].after, finding))
         return false;

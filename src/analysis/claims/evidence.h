@@ -29,7 +29,7 @@ typedef enum {
     CREASE_PART_DIAMETER,
     CREASE_PART_CELLS,
     CREASE_PARTS
-} crease_part;
+} crease_evidence_part;
 
 typedef struct {
     crease_domain whole;
@@ -58,7 +58,7 @@ void crease_evidence_clear(crease_evidence *e);
 
 /* Makes sure of a part. If it cannot be had, returns false and leaves finding, unless that is NULL,
  * undecided. */
-bool crease_need(crease_evidence *e, crease_part part, crease_finding *finding);
+bool crease_need(crease_evidence *e, crease_evidence_part part, crease_finding *finding);
 
 /* The steps allowed for a job that gets `multiple` of the budget. */
 slong crease_steps_allowed(const crease_evidence *e, slong multiple);

@@ -47,7 +47,7 @@ static void exact_factor(fmpq_t factor, const crease_form *form)
     fmpq_inv(factor, factor);
 }
 
-static void round_row(crease_net *net, slong row, const crease_property *property)
+static void round_row(crease_net *net, slong row, const crease_trial_property *property)
 {
     fmpq_t height, exact, factor;
     fmpq_init(height);
@@ -75,7 +75,7 @@ static void round_row(crease_net *net, slong row, const crease_property *propert
 }
 
 /* The outputs seldom matter, and rounding alone would leave most of their weights zero. */
-static void try_unit_output(crease_net *net, slong output, const crease_property *property)
+static void try_unit_output(crease_net *net, slong output, const crease_trial_property *property)
 {
     crease_net trial;
     crease_net_init(&trial, 0);
@@ -93,7 +93,7 @@ static void try_unit_output(crease_net *net, slong output, const crease_property
     crease_net_clear(&trial);
 }
 
-void crease_round_net(crease_net *net, const crease_property *property)
+void crease_round_net(crease_net *net, const crease_trial_property *property)
 {
     for (slong row = 0; row < net->neurons + net->outputs; row++) {
         if (row >= net->neurons)
@@ -103,7 +103,7 @@ void crease_round_net(crease_net *net, const crease_property *property)
 }
 
 /* Takes off the whole of one weight, or else half, a quarter and so on down to 1. */
-static bool lower_weight(crease_net *net, slong row, slong signal, const crease_property *property)
+static bool lower_weight(crease_net *net, slong row, slong signal, const crease_trial_property *property)
 {
     crease_form *form = crease_net_row(net, row);
     fmpq_t held, lower;
@@ -126,7 +126,7 @@ static bool lower_weight(crease_net *net, slong row, slong signal, const crease_
     return lowered;
 }
 
-void crease_lower_weights(crease_net *net, const crease_property *property)
+void crease_lower_weights(crease_net *net, const crease_trial_property *property)
 {
     /* Two large weights that must stay close could take turns for very long. */
     enum { MAX_PASSES = 32 };

@@ -86,7 +86,7 @@ crease_status crease_shrink(crease_net *net, crease_claim claim, crease_claim_se
     if (status != CREASE_OK)
         return status;
     goal g = {{CREASE_CLAIM_BIT(claim), assumed | assumptions_met(net, options)}, options};
-    crease_property property = {refutes, &g};
+    crease_trial_property property = {refutes, &g};
     if (!refutes(&g, net) && !crease_run_stopped(options->run))
         return crease_fail(err, CREASE_EINPUT, "the network is no counterexample to %s",
                            crease_claim_name(claim));

@@ -23,12 +23,12 @@ crease_run crease_trial_run(const crease_run *run);
 typedef struct {
     bool (*holds)(const void *context, const crease_net *net);
     const void *context;
-} crease_property;
+} crease_trial_property;
 
 /* Rounds each row of net, which has the property, to the smallest integers that keep it. */
-void crease_round_net(crease_net *net, const crease_property *property);
+void crease_round_net(crease_net *net, const crease_trial_property *property);
 
 /* Moves the neurons' integer weights towards zero for as long as that keeps the property. */
-void crease_lower_weights(crease_net *net, const crease_property *property);
+void crease_lower_weights(crease_net *net, const crease_trial_property *property);
 
 #endif

@@ -28,6 +28,7 @@ typedef struct {
 
 typedef struct {
     crease_graph *graph;
+    const crease_run *run;
     slong words;
     int threads;
     worker_lists *lists; /* one per worker */
@@ -177,7 +178,7 @@ static void link_chunks(void *context, int worker)
     builder *b = context;
     slong *cursors = crease_alloc(2 * b->graph->neurons, sizeof(slong)), first;
     uint64_t *key = crease_alloc(b->words, sizeof(uint64_t));
-    while ((first = atomic_fetch_add(&b->next_node, LINK_CHUNK)) < b->graph->nodes)
+    while (!crease_run_stopped(b->run) && (first = atomic_fetch_add(&b->next_node, LINK_CHUNK)) < b->graph->nodes)
         for (slong v = first; v < FLINT_MIN(first + LINK_CHUNK, b->graph->nodes); v++)
             link_flips(b, &b->lists[worker].loose, v, cursors, key);
     flint_free(cursors);
@@ -205,7 +206,8 @@ static void keep_signs(builder *b)
     b->regions.items = NULL;
 }
 
-static void assemble(builder *b)
+/* Returns false after a stop. */
+static bool assemble(builder *b)
 {
     for (int t = 0; t < b->threads; t++)
         crease_records_take(&b->regions, &b->lists[t].regions);
@@ -213,9 +215,12 @@ static void assemble(builder *b)
     gather_loose(b);
     lay_out(b);
     crease_in_parallel(b->regions.count > LINK_CHUNK ? b->threads : 1, link_chunks, b);
+    if (crease_run_stopped(b->run))
+        return false;
     gather_loose(b);
     link_loose(b);
     keep_signs(b);
+    return true;
 }
 
 crease_status crease_graph_build(crease_graph *graph, crease_counts *counts, const crease_net *net,
@@ -227,7 +232,7 @@ crease_status crease_graph_build(crease_graph *graph, crease_counts *counts, con
     *graph = (crease_graph){.neurons = net->neurons};
     slong words = crease_packed_words(net->neurons);
     crease_records empty = crease_records_new(net->neurons, words);
-    builder b = {.graph = graph,
+    builder b = {.graph = graph, .run = chosen.run,
                  .words = words,
                  .threads = crease_run_threads(chosen.run),
                  .regions = empty,
@@ -242,8 +247,11 @@ crease_status crease_graph_build(crease_graph *graph, crease_counts *counts, con
                                       .leaf = collect,
                                       .context = &b};
     crease_status status = crease_walk(counts, net, &walk, err);
-    if (status == CREASE_OK)
-        assemble(&b);
+    if (status == CREASE_OK && !assemble(&b)) {
+        status = crease_fail(err, CREASE_ESTOPPED, "stopped before the graph was complete");
+        crease_graph_clear(graph);
+        crease_graph_init(graph);
+    }
 
     for (int t = 0; t < b.threads; t++) {
         crease_records_clear(&b.lists[t].regions);

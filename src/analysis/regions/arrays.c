@@ -11,9 +11,9 @@ void crease_start_arrays(crease_listing *listing, const char *folder)
                                         [FIELD_NUMBERS] = "f8"};
     crease_npz *npz = listing->npz = crease_npz_new(listing->stream, folder);
     for (int c = 0; c < listing->columns.count; c++) {
-        const crease_column *column = listing->columns.at[c];
+        const listed_column *column = listing->columns.at[c];
         for (int f = 0; f < crease_column_fields(column); f++) {
-            const crease_field *field = column->fields + f;
+            const listed_field *field = column->fields + f;
             const char *type = types[field->type];
             crease_array_slot *slot = listing->slots + listing->slot_count++;
             slong shape[2];
@@ -34,7 +34,7 @@ static size_t words_for(const crease_array_slot *slot, int64_t rows)
     return 1 + ((size_t)rows * slot->row_bytes + sizeof(int64_t) - 1) / sizeof(int64_t);
 }
 
-static void emit(const crease_listing *listing, crease_cursor *cursor, const crease_value *values)
+static void emit(const crease_listing *listing, crease_cursor *cursor, const listed_value *values)
 {
     const crease_array_slot *const slots = listing->slots, *const end = slots + listing->slot_count;
     size_t words = 0;

@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "engine/simplex/engine.h"
 
-static crease_status integer(crease_value *value, const crease_listed *region, slong number)
+static crease_status integer(listed_value *value, const crease_listed *region, slong number)
 {
     int64_t *data = cursor_take(region->cursor, 1, sizeof(int64_t));
     *data = number;
@@ -15,33 +15,33 @@ static crease_status integer(crease_value *value, const crease_listed *region, s
     return CREASE_OK;
 }
 
-static crease_status distance(crease_value *value, const crease_listed *region, crease_error *err)
+static crease_status distance(listed_value *value, const crease_listed *region, crease_error *err)
 {
     (void)err;
     return integer(value, region, crease_cursor_distance(region->cursor));
 }
 
-static crease_status signs(crease_value *value, const crease_listed *region, crease_error *err)
+static crease_status signs(listed_value *value, const crease_listed *region, crease_error *err)
 {
     (void)err;
     value->data = crease_cursor_signs(region->cursor);
     return CREASE_OK;
 }
 
-static crease_status class_number(crease_value *value, const crease_listed *region,
+static crease_status class_number(listed_value *value, const crease_listed *region,
                                   crease_error *err)
 {
     (void)err;
     return integer(value, region, region->class_number);
 }
 
-static crease_status degree(crease_value *value, const crease_listed *region, crease_error *err)
+static crease_status degree(listed_value *value, const crease_listed *region, crease_error *err)
 {
     (void)err;
     return integer(value, region, crease_cursor_region(region->cursor)->degree);
 }
 
-static crease_status bounded(crease_value *value, const crease_listed *region, crease_error *err)
+static crease_status bounded(listed_value *value, const crease_listed *region, crease_error *err)
 {
     (void)err;
     static const int8_t truth[] = {0, 1};
@@ -49,7 +49,7 @@ static crease_status bounded(crease_value *value, const crease_listed *region, c
     return CREASE_OK;
 }
 
-static crease_status points(crease_value *value, const crease_listed *region, crease_error *err)
+static crease_status points(listed_value *value, const crease_listed *region, crease_error *err)
 {
     (void)err;
     return integer(
@@ -69,7 +69,7 @@ static crease_probe *probe_on(const crease_listed *region)
     return *region->probe;
 }
 
-static crease_status neighbours(crease_value *value, const crease_listed *region, crease_error *err)
+static crease_status neighbours(listed_value *value, const crease_listed *region, crease_error *err)
 {
     (void)err;
     crease_probe *probe = probe_on(region);
@@ -84,7 +84,7 @@ static crease_status neighbours(crease_value *value, const crease_listed *region
     return CREASE_OK;
 }
 
-static crease_status interior(crease_value *value, const crease_listed *region, crease_error *err)
+static crease_status interior(listed_value *value, const crease_listed *region, crease_error *err)
 {
     (void)err;
     fmpq *point = crease_rationals_new(region->cursor->dim);
@@ -103,7 +103,7 @@ static crease_status interior(crease_value *value, const crease_listed *region, 
                     .fields = {{column "_lower", FIELD_NUMBERS, .key = "lower"},                   \
                                {column "_upper", FIELD_NUMBERS, .key = "upper"}}
 
-static const crease_column kinds[COLUMN_KINDS] = {
+static const listed_column kinds[COLUMN_KINDS] = {
     {PLAIN("number", NULL, FIELD_INTEGERS, PER_REGION)},
     {PLAIN("distance", distance, FIELD_INTEGERS, PER_REGION), .needs = "order=breadth"},
     {PLAIN("signs", signs, FIELD_SIGNS, PER_NEURON)},
@@ -124,7 +124,7 @@ static const crease_column kinds[COLUMN_KINDS] = {
     {ENCLOSURE("inradius", crease_get_inradius)},
     {PLAIN("points", points, FIELD_INTEGERS, PER_REGION), .needs = "points"}};
 
-static void add_column(crease_columns *columns, const crease_column *column)
+static void add_column(listed_columns *columns, const listed_column *column)
 {
     for (int k = 0; k < columns->count; k++)
         if (columns->at[k] == column)
@@ -141,11 +141,11 @@ static crease_status unknown_column(const char *name, crease_error *err)
                        "`columns`: \"%.40s\" is not a column; choose from %sor all", name, known);
 }
 
-static crease_status add_named(crease_columns *columns, const char *name, const char *given,
+static crease_status add_named(listed_columns *columns, const char *name, const char *given,
                                crease_error *err)
 {
     bool all = strcasecmp(name, "all") == 0, found = all;
-    for (const crease_column *kind = kinds; kind < kinds + COLUMN_KINDS; kind++) {
+    for (const listed_column *kind = kinds; kind < kinds + COLUMN_KINDS; kind++) {
         bool available = !kind->needs || strstr(given, kind->needs);
         bool named = strcasecmp(name, kind->name) == 0;
         if (named && !available)
@@ -158,10 +158,10 @@ static crease_status add_named(crease_columns *columns, const char *name, const 
     return found ? CREASE_OK : unknown_column(name, err);
 }
 
-crease_status crease_columns_parse(crease_columns *columns, const char *text, const char *given,
+crease_status crease_columns_parse(listed_columns *columns, const char *text, const char *given,
                                    crease_error *err)
 {
-    *columns = (crease_columns){0};
+    *columns = (listed_columns){0};
     char *copy = crease_format("%s", text), *rest = NULL;
     crease_status status = CREASE_OK;
     for (char *name = strtok_r(copy, ", ", &rest); name && status == CREASE_OK;
@@ -171,7 +171,7 @@ crease_status crease_columns_parse(crease_columns *columns, const char *text, co
     return status == CREASE_OK && columns->count == 0 ? unknown_column(text, err) : status;
 }
 
-int crease_field_shape(slong shape[2], const crease_field *field, const crease_net *net)
+int crease_field_shape(slong shape[2], const listed_field *field, const crease_net *net)
 {
     int axes = 0;
     if (field->per_output)
@@ -182,17 +182,17 @@ int crease_field_shape(slong shape[2], const crease_field *field, const crease_n
     return axes;
 }
 
-slong crease_field_entries(const crease_field *field, const crease_net *net)
+slong crease_field_entries(const listed_field *field, const crease_net *net)
 {
     slong shape[2] = {1, 1};
     crease_field_shape(shape, field, net);
     return shape[0] * shape[1];
 }
 
-crease_status crease_column_get(crease_value *values, const crease_column *column,
+crease_status crease_column_get(listed_value *values, const listed_column *column,
                                 const crease_listed *region, crease_error *err)
 {
-    values[0] = values[1] = (crease_value){.rows = 1};
+    values[0] = values[1] = (listed_value){.rows = 1};
     crease_status status = column->get ? column->get(values, region, err) : CREASE_OK;
     for (int f = 0; region->floats && f < COLUMN_FIELDS && values[f].exact; f++) {
         slong count = values[f].rows * crease_field_entries(column->fields + f, region->net);
@@ -204,7 +204,7 @@ crease_status crease_column_get(crease_value *values, const crease_column *colum
     return status;
 }
 
-void crease_values_clear(crease_value *values, const crease_column *column, const crease_net *net)
+void crease_values_clear(listed_value *values, const listed_column *column, const crease_net *net)
 {
     for (int f = 0; f < COLUMN_FIELDS; f++) {
         if (values[f].exact)

@@ -38,7 +38,7 @@ static void fit_doubles(fmpq *row, slong length)
         fmpq_div_2exp(row + k, row + k, bits);
 }
 
-crease_status crease_get_halfspaces(crease_value *value, const crease_listed *region,
+crease_status crease_get_halfspaces(listed_value *value, const crease_listed *region,
                                     crease_error *err)
 {
     (void)err;
@@ -84,7 +84,7 @@ static void make_integral(fmpq *direction, slong dim)
     crease_integers_free(integers, dim + 1);
 }
 
-static void exact_generators(crease_value *value, const crease_listed *region,
+static void exact_generators(listed_value *value, const crease_listed *region,
                              crease_generator_kind kind, slong first)
 {
     slong dim = region->net->dim;
@@ -100,7 +100,7 @@ static void exact_generators(crease_value *value, const crease_listed *region,
         fit_doubles(value->exact + g * dim, dim);
 }
 
-static void float_generators(crease_value *value, const crease_listed *region,
+static void float_generators(listed_value *value, const crease_listed *region,
                              const crease_ball *balls, slong first)
 {
     slong dim = region->net->dim;
@@ -119,7 +119,7 @@ static void float_generators(crease_value *value, const crease_listed *region,
         qsort_r(floats, (size_t)value->rows, (size_t)dim * sizeof(double), by_doubles, &dim);
 }
 
-static crease_status generators(crease_value *value, const crease_listed *region,
+static crease_status generators(listed_value *value, const crease_listed *region,
                                 crease_generator_kind kind, crease_error *err)
 {
     const bool quick = region->arrays || (region->floats && kind == CREASE_VERTICES);
@@ -137,23 +137,23 @@ static crease_status generators(crease_value *value, const crease_listed *region
     return CREASE_OK;
 }
 
-crease_status crease_get_vertices(crease_value *value, const crease_listed *region,
+crease_status crease_get_vertices(listed_value *value, const crease_listed *region,
                                   crease_error *err)
 {
     return generators(value, region, CREASE_VERTICES, err);
 }
 
-crease_status crease_get_rays(crease_value *value, const crease_listed *region, crease_error *err)
+crease_status crease_get_rays(listed_value *value, const crease_listed *region, crease_error *err)
 {
     return generators(value, region, CREASE_RAYS, err);
 }
 
-crease_status crease_get_lines(crease_value *value, const crease_listed *region, crease_error *err)
+crease_status crease_get_lines(listed_value *value, const crease_listed *region, crease_error *err)
 {
     return generators(value, region, CREASE_LINES, err);
 }
 
-static bool sharp_map(crease_value *weight, crease_value *bias, const crease_listed *region)
+static bool sharp_map(listed_value *weight, listed_value *bias, const crease_listed *region)
 {
     const slong dim = region->net->dim, outputs = region->net->outputs;
     crease_ball *row = cursor_take(region->cursor, dim + 1, sizeof(crease_ball));
@@ -169,10 +169,10 @@ static bool sharp_map(crease_value *weight, crease_value *bias, const crease_lis
     return sharp;
 }
 
-crease_status crease_get_map(crease_value *values, const crease_listed *region, crease_error *err)
+crease_status crease_get_map(listed_value *values, const crease_listed *region, crease_error *err)
 {
     (void)err;
-    crease_value *weight = values, *bias = values + 1;
+    listed_value *weight = values, *bias = values + 1;
     if (region->floats && sharp_map(weight, bias, region))
         return CREASE_OK;
     const slong dim = region->net->dim, outputs = region->net->outputs;
@@ -189,14 +189,14 @@ crease_status crease_get_map(crease_value *values, const crease_listed *region, 
     return CREASE_OK;
 }
 
-static void set_float(crease_value *value, const crease_listed *region, double x)
+static void set_float(listed_value *value, const crease_listed *region, double x)
 {
     double *data = cursor_take(region->cursor, 1, sizeof(double));
     *data = x;
     value->data = data;
 }
 
-crease_status crease_get_volume(crease_value *value, const crease_listed *region, crease_error *err)
+crease_status crease_get_volume(listed_value *value, const crease_listed *region, crease_error *err)
 {
     crease_ball volume = {INFINITY, INFINITY};
     const bool finite = crease_cursor_region(region->cursor)->bounded;
@@ -210,7 +210,7 @@ crease_status crease_get_volume(crease_value *value, const crease_listed *region
     return crease_cursor_exact_volume(value->exact, region->cursor, err);
 }
 
-static void set_bound(crease_value *value, const crease_listed *region, const mpfr_t bound,
+static void set_bound(listed_value *value, const crease_listed *region, const mpfr_t bound,
                       mpfr_rnd_t outward)
 {
     char text[64];
@@ -219,7 +219,7 @@ static void set_bound(crease_value *value, const crease_listed *region, const mp
     value->text = region->floats ? NULL : json_string(text);
 }
 
-crease_status crease_get_norm(crease_value *values, const crease_listed *region, crease_error *err)
+crease_status crease_get_norm(listed_value *values, const crease_listed *region, crease_error *err)
 {
     (void)err;
     MPFR_DECL_INIT(low, ENCLOSURE_BITS);
@@ -230,7 +230,7 @@ crease_status crease_get_norm(crease_value *values, const crease_listed *region,
     return CREASE_OK;
 }
 
-crease_status crease_get_inradius(crease_value *values, const crease_listed *region,
+crease_status crease_get_inradius(listed_value *values, const crease_listed *region,
                                   crease_error *err)
 {
     (void)err;

@@ -20,7 +20,7 @@ typedef struct {
 static crease_status make_row(void *context, crease_cursor *cursor, crease_error *err)
 {
     const job *self = context;
-    const crease_columns *columns = &self->listing.columns;
+    const listed_columns *columns = &self->listing.columns;
     crease_listed region = self->region;
     region.cursor = cursor;
     region.probe = self->probes + crease_cursor_worker(cursor);
@@ -29,13 +29,13 @@ static crease_status make_row(void *context, crease_cursor *cursor, crease_error
             crease_class_of_signs(self->walked, self->class_net, crease_cursor_signs(cursor));
     if (region.class_number < 0)
         return CREASE_OK;
-    crease_value values[COLUMN_KINDS][COLUMN_FIELDS];
+    listed_value values[COLUMN_KINDS][COLUMN_FIELDS];
     crease_status status = CREASE_OK;
     int made = 0;
     for (; made < columns->count && status == CREASE_OK; made++)
         status = crease_column_get(values[made], columns->at[made], &region, err);
     if (status == CREASE_OK)
-        self->writer->emit(&self->listing, cursor, (const crease_value *)values);
+        self->writer->emit(&self->listing, cursor, (const listed_value *)values);
     for (int c = 0; c < made; c++)
         crease_values_clear(values[c], columns->at[c], region.net);
     return status;
@@ -52,7 +52,7 @@ static crease_status write_row(void *context, const void *record, size_t size, c
     return status;
 }
 
-static bool needs_probes(const crease_columns *columns)
+static bool needs_probes(const listed_columns *columns)
 {
     bool found = false;
     for (int c = 0; c < columns->count; c++)

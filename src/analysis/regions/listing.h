@@ -21,7 +21,7 @@ typedef struct {
     FILE *stream;
     crease_rows_format format;
     const crease_net *net;
-    crease_columns columns;
+    listed_columns columns;
     slong written;
 
     crease_npz *npz;
@@ -32,7 +32,7 @@ typedef struct {
 /* A format. `emit` makes one record of a region's values, COLUMN_FIELDS for each column, and
  * `write` gets it back. `finish` is called after a success or a stop. */
 typedef struct {
-    void (*emit)(const crease_listing *listing, crease_cursor *cursor, const crease_value *values);
+    void (*emit)(const crease_listing *listing, crease_cursor *cursor, const listed_value *values);
     crease_status (*write)(crease_listing *listing, const void *record, crease_error *err);
     crease_status (*finish)(crease_listing *listing, bool complete, crease_error *err);
 } crease_row_writer;

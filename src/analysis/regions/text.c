@@ -10,7 +10,7 @@
 #include "base/memory.h"
 #include <crease/csv.h>
 
-static json_t *entry(const crease_value *value, field_type type, slong at)
+static json_t *entry(const listed_value *value, field_type type, slong at)
 {
     if (type == FIELD_INTEGERS)
         return json_integer(((const int64_t *)value->data)[at]);
@@ -23,7 +23,7 @@ static json_t *entry(const crease_value *value, field_type type, slong at)
 }
 
 /* Entry `at` of the array that has these axes before the entries or, for signs, before the text. */
-static json_t *nested(const crease_value *value, field_type type, const slong *shape, int axes,
+static json_t *nested(const listed_value *value, field_type type, const slong *shape, int axes,
                       slong at)
 {
     if (type == FIELD_SIGNS && axes == 1)
@@ -36,7 +36,7 @@ static json_t *nested(const crease_value *value, field_type type, const slong *s
     return list;
 }
 
-static json_t *field_json(const crease_value *value, const crease_field *field,
+static json_t *field_json(const listed_value *value, const listed_field *field,
                           const crease_net *net)
 {
     if (value->text)
@@ -46,10 +46,10 @@ static json_t *field_json(const crease_value *value, const crease_field *field,
     return nested(value, field->type, shape + !listed, axes + listed, 0);
 }
 
-static json_t *column_json(const crease_value *values, const crease_column *column,
+static json_t *column_json(const listed_value *values, const listed_column *column,
                            const crease_net *net)
 {
-    const crease_field *fields = column->fields;
+    const listed_field *fields = column->fields;
     if (!column->get)
         return json_null();
     if (crease_column_fields(column) == 1)
@@ -58,7 +58,7 @@ static json_t *column_json(const crease_value *values, const crease_column *colu
                      field_json(values + 1, fields + 1, net));
 }
 
-static int cells_of(const crease_listing *listing, const crease_column *column)
+static int cells_of(const crease_listing *listing, const listed_column *column)
 {
     return listing->format == CREASE_ROWS_CSV && column->split_in_csv ? 2 : 1;
 }
@@ -73,13 +73,13 @@ static char *cell_text(json_t *value, bool csv)
     return crease_allocated(text);
 }
 
-static void emit(const crease_listing *listing, crease_cursor *cursor, const crease_value *values)
+static void emit(const crease_listing *listing, crease_cursor *cursor, const listed_value *values)
 {
     char *texts[COLUMN_KINDS * COLUMN_FIELDS];
     int count = 0;
     size_t size = 0;
     for (int c = 0; c < listing->columns.count; c++, values += COLUMN_FIELDS) {
-        const crease_column *column = listing->columns.at[c];
+        const listed_column *column = listing->columns.at[c];
         for (int f = 0, cells = cells_of(listing, column); f < cells; f++) {
             json_t *value = cells == 1 ? column_json(values, column, listing->net)
                                        : field_json(values + f, column->fields + f, listing->net);
@@ -98,7 +98,7 @@ static void write_header(const crease_listing *listing)
 {
     crease_csv csv = {.stream = listing->stream};
     for (int c = 0; c < listing->columns.count; c++) {
-        const crease_column *column = listing->columns.at[c];
+        const listed_column *column = listing->columns.at[c];
         for (int f = 0; f < cells_of(listing, column); f++)
             crease_csv_cell(&csv, column->split_in_csv ? column->fields[f].name : column->name);
     }
