@@ -143,7 +143,7 @@ START_TEST(any_guess_is_settled)
             if (form[i] != 0 && want != CREASE_FORM_REACHES_NEGATIVE)
                 want = form[i] < 0 ? CREASE_FORM_REACHES_NEGATIVE : CREASE_FORM_POSITIVE;
         }
-        crease_evidence guess = {.finding = (crease_form_finding)(trial % 4), .basis = basis};
+        crease_farkas guess = {.finding = (crease_form_finding)(trial % 4), .basis = basis};
         crease_settle_evidence(&guess, &prover, &cell,
                                (crease_signed_row){.exact = form, .sign = 1}, NULL);
         ck_assert_int_eq(guess.finding, want);

@@ -36,7 +36,7 @@ typedef struct {
     int depth;
 } folder;
 
-static void emit(crease_record record, const char *name, const void *bytes)
+static void emit(crease_hdf5_record record, const char *name, const void *bytes)
 {
     record.name_size = (uint32_t)strlen(name) + 1;
     fwrite(&record, sizeof record, 1, stdout);
@@ -54,7 +54,7 @@ __attribute__((format(printf, 2, 3))) static _Noreturn void finish(crease_record
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    emit((crease_record){.kind = kind}, message, NULL);
+    emit((crease_hdf5_record){.kind = kind}, message, NULL);
     _Exit(fflush(stdout) != 0);
 }
 
@@ -108,11 +108,12 @@ static void list_attribute(hid_t file, const char *name, bool may_be_empty)
     char *text = read_strings(&size, file, name);
     require((text || may_be_empty) && size <= CREASE_MAX_HDF5_BYTES);
     if (text)
-        emit((crease_record){.kind = CREASE_RECORD_ATTRIBUTE, .size = (uint32_t)size}, name, text);
+        emit((crease_hdf5_record){.kind = CREASE_RECORD_ATTRIBUTE, .size = (uint32_t)size}, name,
+             text);
     free(text);
 }
 
-/* As in crease_record, or 0 unless the elements are plain numbers. */
+/* As in crease_hdf5_record, or 0 unless the elements are plain numbers. */
 static char find_element(hid_t dataset, hid_t type)
 {
     size_t size = H5Tget_size(type), bias = size == 2 ? 15 : size == 4 ? 127 : 1023, length = 0;
@@ -129,7 +130,7 @@ static char find_element(hid_t dataset, hid_t type)
 }
 
 /* Returns the bytes that the elements take, or some number past every limit. */
-static uint64_t read_shape(crease_record *record, hid_t dataset, const char *path)
+static uint64_t read_shape(crease_hdf5_record *record, hid_t dataset, const char *path)
 {
     hsize_t shape[CREASE_LISTING_MAX_RANK];
     hid_t space = H5Dget_space(dataset);
@@ -172,10 +173,10 @@ static void list_dataset(budget *left, hid_t dataset, const char *path)
     hid_t type = H5Dget_type(dataset);
     require(type >= 0);
     int filters = count_filters(dataset, path);
-    crease_record record = {.kind = CREASE_RECORD_DATASET,
-                            .element = (uint8_t)find_element(dataset, type),
-                            .element_size = (uint8_t)H5Tget_size(type),
-                            .big_endian = H5Tget_order(type) == H5T_ORDER_BE};
+    crease_hdf5_record record = {.kind = CREASE_RECORD_DATASET,
+                                 .element = (uint8_t)find_element(dataset, type),
+                                 .element_size = (uint8_t)H5Tget_size(type),
+                                 .big_endian = H5Tget_order(type) == H5T_ORDER_BE};
     if (!record.element)
         finish(CREASE_RECORD_UNSUPPORTED, "%s: its elements are not plain numbers", path);
     uint64_t size = read_shape(&record, dataset, path), on_disk = H5Dget_storage_size(dataset);
@@ -225,12 +226,12 @@ static herr_t visit(hid_t group, const char *name, const H5L_info_t *link, void 
     if (link->type != H5L_TYPE_HARD)
         finish(CREASE_RECORD_UNSUPPORTED, "%s is a link, which is not followed", path);
     if (is_for_training(path)) {
-        emit((crease_record){.kind = CREASE_RECORD_SKIPPED}, path, NULL);
+        emit((crease_hdf5_record){.kind = CREASE_RECORD_SKIPPED}, path, NULL);
         return 0;
     }
     hid_t object = H5Oopen(group, name, H5P_DEFAULT);
     if (H5Iget_type(object) == H5I_GROUP) {
-        emit((crease_record){.kind = CREASE_RECORD_GROUP}, path, NULL);
+        emit((crease_hdf5_record){.kind = CREASE_RECORD_GROUP}, path, NULL);
         list_members(object, (folder){here->budget, path, here->depth + 1});
     } else {
         list_dataset(here->budget, object, path);

@@ -12,7 +12,7 @@ static crease_status damaged(crease_error *err)
                        "the HDF5 data is damaged: the HDF5 library did not get to its end");
 }
 
-static crease_status add_dataset(crease_state *stored, const crease_record *record,
+static crease_status add_dataset(crease_state *stored, const crease_hdf5_record *record,
                                  const char *path, const unsigned char *bytes, crease_error *err)
 {
     crease_dtype dtype = CREASE_BF16;
@@ -43,8 +43,8 @@ static crease_status add_attribute(crease_hdf5 *file, const char *name, const ch
     return CREASE_OK;
 }
 
-static crease_status add_record(crease_hdf5 *file, const crease_record *record, const char *name,
-                                const unsigned char *bytes, crease_error *err)
+static crease_status add_record(crease_hdf5 *file, const crease_hdf5_record *record,
+                                const char *name, const unsigned char *bytes, crease_error *err)
 {
     crease_status status = CREASE_OK;
     switch (record->kind) {
@@ -80,7 +80,7 @@ crease_status crease_hdf5_parse(crease_hdf5 *file, const unsigned char *listing,
                            "is of another release; install crease again");
     crease_status status = CREASE_OK;
     while (status == CREASE_OK) {
-        crease_record record;
+        crease_hdf5_record record;
         if (size - at < sizeof record)
             return damaged(err);
         memcpy(&record, listing + at, sizeof record);

@@ -29,6 +29,6 @@ typedef struct {
     uint32_t name_size; /* with its NUL */
     uint32_t size;
     uint32_t rank, shape[CREASE_LISTING_MAX_RANK];
-} crease_record;
+} crease_hdf5_record;
 
 #endif
