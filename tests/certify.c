@@ -298,7 +298,7 @@ START_TEST(bad_usage_is_refused)
     test_run_refused("cannot write",
                      "crease certify data/cases/counter-two-cells-average-above-4.json"
                      " --threads 3 > /dev/full");
-    test_run_refused("replace the model", "cp " SMALL " m.json; crease certify m.json -o ./m.json");
+    test_run_refused("replace the input", "cp " SMALL " m.json; crease certify m.json -o ./m.json");
     ck_assert_int_eq(test_run("cmp m.json " SMALL " && test ! -e c.cert")->status, 0);
 }
 END_TEST

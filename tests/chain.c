@@ -143,6 +143,7 @@ static const struct {
      true,
      {0}},
     /* A hint is a whole reading. */
+    {"fc1.weight:3x2 fc2.weight:3x3" NORM("bn2", 3), "refused", "=fc1,act,fc2,bn2`", false, {0}},
     {TWO NORM("bn", 1) "| fc1 fc2 bn relu1 relu2", "refused", "=fc1,act,fc2,act,bn`", true, {0}},
     {"a.weight:2x3 c.weight:3x2" NORM("bn", 3), "refused", "`layers=c,bn,act,a`", false, {0}},
     {"x.0.weight:3x2 head.weight:1x3 step:1", "refused", "`layers=x.0,act,head`", false, {0}},

@@ -3,6 +3,7 @@
 #include "formats/tensors/chain.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
@@ -56,6 +57,15 @@ static seat find_seat(const crease_layer *layer, const crease_chain *dense, bool
     return found;
 }
 
+/* Whether it fits after the last dense layer and has its number, as bn2 does with fc1 and fc2. */
+static bool may_close(const seat *wanted, const crease_chain *dense)
+{
+    const char *own = wanted->layer->key, *last = dense->steps[dense->count - 1]->key;
+    const char *number = own + crease_name_stem(own);
+    return *number && strcmp(number, last + crease_name_stem(last)) == 0 &&
+           fits(wanted, dense, dense->count);
+}
+
 /* Numbered layers of one kind, one for each hidden layer and of its width, go there in turn. If
  * they were declared in other slots that fit as well, that is a second reading. */
 static void seat_in_turn(seat *seats, slong count, crease_layer_kind kind,
@@ -78,7 +88,7 @@ static void seat_in_turn(seat *seats, slong count, crease_layer_kind kind,
         moved = here->declared != slot++ && !moved ? here : moved;
         previous = here;
     }
-    if (slot != dense->count)
+    if (slot != dense->count || (previous && may_close(previous, dense)))
         return;
     bool as_declared = moved && all_declared &&
                        crease_choose(choices, 2, "where %s goes", moved->layer->name) == 0;
