@@ -108,7 +108,8 @@ START_TEST(without_a_status_a_bad_argument_is_harmless)
     crease_net_fingerprint(hex, NULL);
     ck_assert(strcmp(signs, "-0+") == 0 && !*hex);
     ck_assert(!crease_number_set_double(NULL, 1) && !crease_number_decimal(NULL, 1));
-    ck_assert(!crease_json_text(NULL) && !crease_json_rationals(NULL, 1) && !crease_json_notes(NULL));
+    ck_assert(!crease_json_text(NULL) && !crease_json_rationals(NULL, 1) &&
+              !crease_json_notes(NULL));
     ck_assert(crease_class_of(NULL, 3) == -1 && crease_class_of_signs(&net, 0, NULL) == -1);
     flint_free(signs);
     crease_net_clear(&net);

@@ -39,8 +39,10 @@ START_TEST(a_study_is_measured_certified_and_tabulated)
     ck_assert(fmpz_equal_si(crease_study_counts(study, 0)->regions, 22));
     ck_assert_str_eq(crease_study_name(study, 1), "b");
     ck_assert_int_eq(test_run("crease-check %s", crease_study_certificate(study, 1))->status, 0);
-    ck_assert(!crease_study_refuted(study) && !crease_study_counts(study, 2) && !crease_study_counts_with_data(study, 0));
-    ck_assert_int_eq(crease_study_add(study, &(crease_subject){.name = "none"}, NULL), CREASE_EINPUT);
+    ck_assert(!crease_study_refuted(study) && !crease_study_counts(study, 2) &&
+              !crease_study_counts_with_data(study, 0));
+    ck_assert_int_eq(crease_study_add(study, &(crease_subject){.name = "none"}, NULL),
+                     CREASE_EINPUT);
     crease_table_options table = {CREASE_TABLE_CSV, "networks,diameter", .decimals = &(int){0}};
     ASSERT_OK(crease_study_write_table(file, study, &table, &err));
     fclose(file);
@@ -81,16 +83,23 @@ START_TEST(what_a_study_lacks_is_refused)
     crease_study *study = NULL;
     crease_figure *figure = NULL;
     bool diameters = false;
-    ck_assert_int_eq(crease_study_new(&study, &(crease_study_options){.diameters = true, .limit = 3}, NULL), CREASE_EINPUT);
+    ck_assert_int_eq(
+        crease_study_new(&study, &(crease_study_options){.diameters = true, .limit = 3}, NULL),
+        CREASE_EINPUT);
     ck_assert_int_eq(crease_plot_degrees(&figure, study, NULL, NULL), CREASE_EINPUT);
     ck_assert_int_eq(crease_plot_regions(&figure, NULL, NULL, NULL, NULL), CREASE_EINPUT);
-    ck_assert_int_eq(crease_table_needs(&diameters, &(crease_table_options){.decimals = &(int){31}}, NULL), CREASE_EINPUT);
+    ck_assert_int_eq(
+        crease_table_needs(&diameters, &(crease_table_options){.decimals = &(int){31}}, NULL),
+        CREASE_EINPUT);
     study = study_of_lines(NULL);
-    ck_assert_int_eq(crease_study_write_table(stdout, study, &(crease_table_options){.columns = "diameter"}, NULL), CREASE_EINPUT);
+    ck_assert_int_eq(crease_study_write_table(stdout, study,
+                                              &(crease_table_options){.columns = "diameter"}, NULL),
+                     CREASE_EINPUT);
     ck_assert_int_eq(crease_plot_growth(&figure, study, NULL, NULL, NULL), CREASE_EINPUT);
     ck_assert_ptr_null(figure);
     ASSERT_OK(crease_plot_degrees(&figure, study, NULL, &err));
-    ck_assert_int_eq(crease_figure_write(stdout, figure, CREASE_FIGURE_JSON, NULL, NULL), CREASE_EINPUT);
+    ck_assert_int_eq(crease_figure_write(stdout, figure, CREASE_FIGURE_JSON, NULL, NULL),
+                     CREASE_EINPUT);
     crease_figure_free(figure);
     crease_study_free(study);
 }
@@ -107,7 +116,9 @@ START_TEST(a_stop_ends_drawing_and_writing)
     stop = 1;
     for (int format = CREASE_FIGURE_SVG; format <= CREASE_FIGURE_JSON; format++) {
         FILE *file = tmpfile();
-        ck_assert_int_eq(crease_figure_write(file, figure, (crease_figure_format)format, options.run, NULL), CREASE_ESTOPPED);
+        ck_assert_int_eq(
+            crease_figure_write(file, figure, (crease_figure_format)format, options.run, NULL),
+            CREASE_ESTOPPED);
         ck_assert_int_lt(ftell(file), 20000);
         fclose(file);
     }

@@ -57,7 +57,8 @@ typedef struct {
 /* Measures it, and keeps only the results. Fails as crease_graph_build and crease_locate do, and
  * the name is then listed as left out. If only certifying fails or is stopped, the network is in,
  * uncertified. */
-crease_status crease_study_add(crease_study *study, const crease_subject *subject, crease_error *err);
+crease_status crease_study_add(crease_study *study, const crease_subject *subject,
+                               crease_error *err);
 
 /* Lists a name as left out, such as that of a file that could not be read. */
 void crease_study_leave_out(crease_study *study, const char *name);

@@ -29,7 +29,10 @@ static int locate(const cli_args *args, const cli_model *model, const crease_poi
     for (int k = 0; k < CLI_COMPARED; k++)
         crease_counts_init(counts + k);
     if (status == CLI_DONE && cli_value(args, "against")) {
-        status = cli_check(crease_location_compare(counts + CLI_SEARCHED, counts + CLI_WITH_DATA, counts + CLI_WITHOUT_DATA, location, nearest, &err), &err);
+        status =
+            cli_check(crease_location_compare(counts + CLI_SEARCHED, counts + CLI_WITH_DATA,
+                                              counts + CLI_WITHOUT_DATA, location, nearest, &err),
+                      &err);
         found.compared = status == CLI_DONE;
     }
     found.complete = status == CLI_DONE;

@@ -55,7 +55,8 @@ static json_t *group_json(group some, const crease_net *net)
         some.points ? json_integer(some.points) : NULL, "regions", (json_int_t)some.regions);
     json_t *counted = some.counts ? cli_counts_json(some.counts, net) : NULL;
     for (int k = 0; k < 3; k++)
-        json_object_set(result, fields[k], counted ? json_object_get(counted, fields[k]) : json_null());
+        json_object_set(result, fields[k],
+                        counted ? json_object_get(counted, fields[k]) : json_null());
     json_decref(counted);
     if (!some.counts || some.regions == 0) {
         json_object_set_new(result, "average_degree", json_null());
@@ -75,11 +76,12 @@ static json_t *point_json(const cli_location *found, slong k)
     slong degree = crease_location_degree(found->location, k);
     const char *label = crease_points_label(found->points, k);
     char *signs = signs_of(found, k);
-    json_t *point = json_pack("{s:s, s:o?, s:o?, s:s, s:o*}", "signs", signs, "degree",
-                              degree >= 0 ? json_integer(degree) : NULL, "bounded",
-                              degree >= 0 ? json_boolean(crease_location_bounded(found->location, k)) : NULL, "place",
-                              crease_place_name(crease_location_place(found->location, k)), "label",
-                              label ? crease_json_text(label) : NULL);
+    json_t *point =
+        json_pack("{s:s, s:o?, s:o?, s:s, s:o*}", "signs", signs, "degree",
+                  degree >= 0 ? json_integer(degree) : NULL, "bounded",
+                  degree >= 0 ? json_boolean(crease_location_bounded(found->location, k)) : NULL,
+                  "place", crease_place_name(crease_location_place(found->location, k)), "label",
+                  label ? crease_json_text(label) : NULL);
     flint_free(signs);
     return point;
 }
@@ -109,10 +111,11 @@ void cli_location_json(const cli_args *args, const cli_location *found)
     crease_counts_clear(&counts);
     cli_print_json(args,
                    json_pack("{s:o, s:I, s:I, s:o, s:o*, s:o*, s:b}", "points", points, "on_crease",
-                             (json_int_t)crease_location_total(location, CREASE_ON_CREASE), "outside",
-                             (json_int_t)crease_location_total(location, CREASE_OUTSIDE), "summary",
-                             summary, "labels", labels, "against",
-                             found->compared ? against_json(found) : NULL, "complete", found->complete),
+                             (json_int_t)crease_location_total(location, CREASE_ON_CREASE),
+                             "outside", (json_int_t)crease_location_total(location, CREASE_OUTSIDE),
+                             "summary", summary, "labels", labels, "against",
+                             found->compared ? against_json(found) : NULL, "complete",
+                             found->complete),
                    found->net);
 }
 
@@ -128,7 +131,8 @@ static void print_points(const cli_args *args, const cli_location *found)
             fprintf(args->out, "%7ld  %-11s", degree,
                     crease_location_bounded(location, k) ? "bounded" : "unbounded");
         else
-            fprintf(args->out, "%7s  %-11s", "-", crease_place_name(crease_location_place(location, k)));
+            fprintf(args->out, "%7s  %-11s", "-",
+                    crease_place_name(crease_location_place(location, k)));
         fprintf(args->out, "  %s\n", signs);
         flint_free(signs);
     }
@@ -200,7 +204,8 @@ void cli_location_text(const cli_args *args, const cli_location *found)
         cli_print_line(args, "incomplete", "stopped early; this covers only what was reached");
     cli_print_line(args, "points", "%ld%s", points,
                    points > MOST_LISTED ? " (--json or -o FILE.csv lists each)" : "");
-    cli_print_line(args, "on a crease", "%ld", crease_location_total(found->location, CREASE_ON_CREASE));
+    cli_print_line(args, "on a crease", "%ld",
+                   crease_location_total(found->location, CREASE_ON_CREASE));
     if (outside > 0)
         cli_print_line(args, "outside the box", "%ld", outside);
     if (labels > MOST_LISTED)

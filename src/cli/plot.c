@@ -100,10 +100,10 @@ static int write_destinations(destination *to, const crease_figure *figure, cons
 
 static int draw_and_write(const plot_kind *kind, destination *to, const cli_args *args)
 {
-    crease_figure_options options = {
-        .title = cli_value(args, "title"),
-        .numbers = args->json || to[1].path || to->format == CREASE_FIGURE_CSV,
-        .run = &args->run};
+    crease_figure_options options = {.title = cli_value(args, "title"),
+                                     .numbers = args->json || to[1].path ||
+                                                to->format == CREASE_FIGURE_CSV,
+                                     .run = &args->run};
     crease_figure *figure = NULL;
     crease_error err;
     int status = kind->draw(&figure, &options, args);
@@ -114,9 +114,12 @@ static int draw_and_write(const plot_kind *kind, destination *to, const cli_args
     if (status == CLI_STOPPED)
         cli_message("stopped; no figure was written");
     if (args->json && status == CLI_DONE)
-        status = cli_check(crease_figure_write(args->out, figure, CREASE_FIGURE_JSON, NULL, &err), &err);
+        status =
+            cli_check(crease_figure_write(args->out, figure, CREASE_FIGURE_JSON, NULL, &err), &err);
     else if (args->json && status == CLI_STOPPED)
-        cli_print_json(args, json_pack("{s:s, s:b, s:[]}", "kind", kind->name, "complete", false, "rows"), NULL);
+        cli_print_json(args,
+                       json_pack("{s:s, s:b, s:[]}", "kind", kind->name, "complete", false, "rows"),
+                       NULL);
     crease_figure_free(figure);
     return status;
 }

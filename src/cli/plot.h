@@ -4,9 +4,13 @@
 
 #include "cli/study.h"
 
-int cli_plot_regions(crease_figure **figure, const crease_figure_options *options, const cli_args *args);
-int cli_plot_degrees(crease_figure **figure, const crease_figure_options *options, const cli_args *args);
-int cli_plot_growth(crease_figure **figure, const crease_figure_options *options, const cli_args *args);
-int cli_plot_capacity(crease_figure **figure, const crease_figure_options *options, const cli_args *args);
+int cli_plot_regions(crease_figure **figure, const crease_figure_options *options,
+                     const cli_args *args);
+int cli_plot_degrees(crease_figure **figure, const crease_figure_options *options,
+                     const cli_args *args);
+int cli_plot_growth(crease_figure **figure, const crease_figure_options *options,
+                    const cli_args *args);
+int cli_plot_capacity(crease_figure **figure, const crease_figure_options *options,
+                      const cli_args *args);
 
 #endif

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-int cli_plot_regions(crease_figure **figure, const crease_figure_options *options, const cli_args *args)
+int cli_plot_regions(crease_figure **figure, const crease_figure_options *options,
+                     const cli_args *args)
 {
     static const char *const fills[] = {"degree", "class", "slope", "none", NULL};
     int fill = CREASE_FILL_DEGREE;
@@ -20,7 +21,7 @@ int cli_plot_regions(crease_figure **figure, const crease_figure_options *option
         status = cli_model_points(&points, &model, args, cli_value(args, "points"));
     crease_picture_options picture = {.box = model.box,
                                       .points = points,
-                                      .axes = cli_value(args, "slice") ? CREASE_AXES_SLICE
+                                      .axes = cli_value(args, "slice")        ? CREASE_AXES_SLICE
                                               : cli_value(args, "from-layer") ? CREASE_AXES_FEATURES
                                                                               : CREASE_AXES_INPUTS,
                                       .colour = (crease_fill)fill,
@@ -29,7 +30,8 @@ int cli_plot_regions(crease_figure **figure, const crease_figure_options *option
                                       .with_classes = model.by_class};
     crease_error err;
     if (status == CLI_DONE)
-        status = cli_check_file(crease_plot_regions(figure, &model.net, &picture, options, &err), path, &err);
+        status = cli_check_file(crease_plot_regions(figure, &model.net, &picture, options, &err),
+                                path, &err);
     crease_points_free(points);
     cli_model_clear(&model);
     return status;
@@ -39,10 +41,12 @@ int cli_plot_regions(crease_figure **figure, const crease_figure_options *option
 static int measure_models(cli_study *study, const cli_args *args, bool diameters)
 {
     int status = cli_study_init(study, args, diameters);
-    return status == CLI_DONE ? cli_study_run(study, args->operands + 1, args->operand_count - 1) : status;
+    return status == CLI_DONE ? cli_study_run(study, args->operands + 1, args->operand_count - 1)
+                              : status;
 }
 
-int cli_plot_degrees(crease_figure **figure, const crease_figure_options *options, const cli_args *args)
+int cli_plot_degrees(crease_figure **figure, const crease_figure_options *options,
+                     const cli_args *args)
 {
     cli_study study;
     crease_error err;
@@ -65,11 +69,13 @@ static int read_steps(slong *steps, int count, const char *text)
         text = good ? end + 1 : NULL;
     }
     return text ? CLI_DONE
-                : cli_fail("--steps needs a whole number for each of the %d models, from 0 to %ld, between commas",
+                : cli_fail("--steps needs a whole number for each of the %d models, from 0 to %ld, "
+                           "between commas",
                            count, CREASE_MAX_STEP);
 }
 
-int cli_plot_growth(crease_figure **figure, const crease_figure_options *options, const cli_args *args)
+int cli_plot_growth(crease_figure **figure, const crease_figure_options *options,
+                    const cli_args *args)
 {
     static const char *const variables[] = {"width", "depth", "checkpoint", NULL};
     int variable = -1, models = args->operand_count - 1;
@@ -89,7 +95,8 @@ int cli_plot_growth(crease_figure **figure, const crease_figure_options *options
     return status;
 }
 
-int cli_plot_capacity(crease_figure **figure, const crease_figure_options *options, const cli_args *args)
+int cli_plot_capacity(crease_figure **figure, const crease_figure_options *options,
+                      const cli_args *args)
 {
     (void)args;
     crease_error err;

@@ -8,7 +8,9 @@
 static char *cache_folder(const cli_args *args)
 {
     const char *given = cli_value(args, "cache");
-    return cli_value(args, "no-cache") ? NULL : given ? crease_format("%s", given) : crease_usual_cache();
+    return cli_value(args, "no-cache") ? NULL
+           : given                     ? crease_format("%s", given)
+                                       : crease_usual_cache();
 }
 
 /* The checker beside this program, or NULL. */

@@ -56,7 +56,8 @@ static int tabulate(const cli_args *args, crease_table_options *table, const cha
     if (crease_study_count(study.study) > 0 || (table->stopped && !path)) {
         cli_erase_progress();
         FILE *stream = path ? sink.stream : args->out;
-        if (cli_check(crease_study_write_table(stream, study.study, table, &err), &err) != CLI_DONE ||
+        if (cli_check(crease_study_write_table(stream, study.study, table, &err), &err) !=
+                CLI_DONE ||
             (path && cli_sink_commit(&sink) != CLI_DONE))
             status = CLI_BAD;
     }

@@ -29,7 +29,8 @@ void crease_stream_digest(char hex[65], FILE *stream, const crease_run *run)
     struct sha256_ctx hash;
     sha256_init(&hash);
     char bytes[1 << 16];
-    for (size_t size = 0; !crease_run_stopped(run) && (size = fread(bytes, 1, sizeof bytes, stream)) > 0;)
+    for (size_t size = 0;
+         !crease_run_stopped(run) && (size = fread(bytes, 1, sizeof bytes, stream)) > 0;)
         hash_bytes(bytes, size, &hash);
     crease_digest_finish(hex, &hash);
 }

@@ -33,7 +33,8 @@ json_t *crease_box_json(const crease_box *box);
 
 /* The SHA-256 of a value, or of the rest of a stream, as 64 hexadecimal digits and a NUL. */
 void crease_json_digest(char hex[65], const json_t *json);
-void crease_stream_digest(char hex[65], FILE *stream, const crease_run *run); /* leaves off after a stop */
+void crease_stream_digest(char hex[65], FILE *stream,
+                          const crease_run *run); /* leaves off after a stop */
 
 /* Makes a folder and its parents, unless they exist. Fails with CREASE_EIO. */
 crease_status crease_make_folder(const char *path, crease_error *err);

@@ -127,7 +127,8 @@ static cairo_status_t paint(const functions *api, cairo_surface_t *surface,
     api->cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
     api->cairo_set_font_options(cairo, options);
     api->cairo_font_options_destroy(options);
-    for (const crease_mark *mark = figure->marks; mark < figure->marks + figure->count && !crease_run_stopped(run); mark++) {
+    for (const crease_mark *mark = figure->marks;
+         mark < figure->marks + figure->count && !crease_run_stopped(run); mark++) {
         api->cairo_new_path(cairo);
         if (mark->kind == CREASE_MARK_TEXT)
             paint_text(api, cairo, mark);
@@ -145,7 +146,8 @@ static cairo_status_t write_bytes(void *stream, const unsigned char *bytes, unsi
     return CAIRO_STATUS_SUCCESS;
 }
 
-static cairo_status_t write_pdf(const functions *api, FILE *stream, const crease_figure *figure, const crease_run *run)
+static cairo_status_t write_pdf(const functions *api, FILE *stream, const crease_figure *figure,
+                                const crease_run *run)
 {
     cairo_surface_t *surface = api->cairo_pdf_surface_create_for_stream(
         write_bytes, stream, figure->width, figure->height);
@@ -162,7 +164,8 @@ static cairo_status_t write_pdf(const functions *api, FILE *stream, const crease
     return status;
 }
 
-static cairo_status_t write_png(const functions *api, FILE *stream, const crease_figure *figure, const crease_run *run)
+static cairo_status_t write_png(const functions *api, FILE *stream, const crease_figure *figure,
+                                const crease_run *run)
 {
     double scale = CREASE_PNG_DPI / 72.0;
     cairo_surface_t *surface = api->cairo_image_surface_create(
@@ -175,7 +178,8 @@ static cairo_status_t write_png(const functions *api, FILE *stream, const crease
 }
 
 crease_status crease_figure_write_cairo(FILE *stream, const crease_figure *figure,
-                                        crease_figure_format format, const crease_run *run, crease_error *err)
+                                        crease_figure_format format, const crease_run *run,
+                                        crease_error *err)
 {
     functions api;
     if (load(&api, err) != CREASE_OK)

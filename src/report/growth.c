@@ -69,10 +69,14 @@ static void place_checkpoints(crease_growth *growth, crease_figure *figure)
         points[i].x = title ? steps[i] : i - series[i] + 1;
     growth->title = title ? title : "Checkpoint, as given";
     if (title)
-        crease_figure_add_remark(figure, "checkpoints stand at a number in their names, such as %ld for %s; `steps` changes that",
+        crease_figure_add_remark(figure,
+                                 "checkpoints stand at a number in their names, such as %ld for "
+                                 "%s; `steps` changes that",
                                  steps[count - 1], names[count - 1]);
     else
-        crease_figure_add_remark(figure, "the names do not show which number is the step, so checkpoints stand in the order given; `steps` changes that");
+        crease_figure_add_remark(figure,
+                                 "the names do not show which number is the step, so checkpoints "
+                                 "stand in the order given; `steps` changes that");
     flint_free(names);
     flint_free(series);
 }
@@ -150,8 +154,7 @@ void crease_sheet_add_growth(json_t *sheet, const crease_growth *growth)
 {
     for (slong i = 0; i < growth->count; i++) {
         const crease_growth_point *point = growth->points + i;
-        json_t *cells =
-            json_pack("{s:I}", against_names[growth->against], (json_int_t)point->x);
+        json_t *cells = json_pack("{s:I}", against_names[growth->against], (json_int_t)point->x);
         if (growth->against == CREASE_AGAINST_CHECKPOINT)
             json_object_set_new(cells, "network", crease_json_text(point->first->name));
         crease_sheet_add_architecture(cells, point->row);

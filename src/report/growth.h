@@ -24,8 +24,8 @@ typedef struct {
     crease_growth_point *points; /* series after series, each in order of x */
 } crease_growth;
 
-/* Borrows the measurements, at least one. Tells the figure what was chosen, and how checkpoints were
- * placed. */
+/* Borrows the measurements, at least one. Tells the figure what was chosen, and how checkpoints
+ * were placed. */
 void crease_growth_init(crease_growth *growth, crease_figure *figure,
                         const crease_measurement *measurements, slong count,
                         const crease_growth_options *options);

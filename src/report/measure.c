@@ -121,7 +121,8 @@ crease_status crease_measure(crease_measurement *measurement, const crease_domai
     if (needs_graph)
         status = crease_graph_build(&graph, counts, net, &counting, err);
     else if (!counted)
-        status = (measurement->with_classes ? crease_count_classes : crease_count)(counts, net, &counting, err);
+        status = (measurement->with_classes ? crease_count_classes : crease_count)(counts, net,
+                                                                                   &counting, err);
     if (status == CREASE_OK && !counted)
         crease_cache_store(cache, counts_key, counts_value(counts));
     if (status == CREASE_OK && needs_graph)

@@ -10,7 +10,8 @@ crease_status crease_find_cairo(crease_error *err)
 }
 
 crease_status crease_figure_write_cairo(FILE *stream, const crease_figure *figure,
-                                        crease_figure_format format, const crease_run *run, crease_error *err)
+                                        crease_figure_format format, const crease_run *run,
+                                        crease_error *err)
 {
     (void)stream, (void)figure, (void)format, (void)run;
     return crease_find_cairo(err);

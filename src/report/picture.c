@@ -49,7 +49,8 @@ static crease_points *project_points(bool *shown, crease_figure *figure,
     slong count = crease_points_count(points), dim = domain->net->dim, outside = 0;
     fmpq *coordinates = crease_rationals_new(count * dim);
     for (slong i = 0; i < count; i++) {
-        shown[i] = crease_domain_project(coordinates + i * dim, domain, crease_points_at(points, i));
+        shown[i] =
+            crease_domain_project(coordinates + i * dim, domain, crease_points_at(points, i));
         outside += !shown[i];
     }
     if (outside > 0)
@@ -69,7 +70,8 @@ static crease_status draw(crease_figure *figure, const crease_domain *domain,
     bool *shown = crease_alloc(crease_points_count(options->points), sizeof(bool));
     crease_points *points =
         options->points ? project_points(shown, figure, domain, options->points) : NULL;
-    crease_picture picture = {options, domain, domain->net, domain->box, run, .points = points, .shown = shown};
+    crease_picture picture = {options, domain,           domain->net,   domain->box,
+                              run,     .points = points, .shown = shown};
     for (slong j = 0; j < picture.net->dim; j++)
         snprintf(picture.axis_names[j], sizeof picture.axis_names[j], "%s %ld", axes[options->axes],
                  domain->input[j] + 1 + (options->axes == CREASE_AXES_SLICE));

@@ -56,8 +56,9 @@ crease_status crease_tile_numbers(crease_tile *tile, crease_cursor *cursor,
         status =
             crease_cursor_exact_generator(points + 2 * k, cursor, tile->corners[k].vertex, err);
     if (status == CREASE_OK)
-        tile->numbers = json_pack("[o, o, o]", crease_sheet_nearest(slope),
-                                  crease_json_rational(area), corners_cell(points, tile->count, domain));
+        tile->numbers =
+            json_pack("[o, o, o]", crease_sheet_nearest(slope), crease_json_rational(area),
+                      corners_cell(points, tile->count, domain));
     crease_rationals_free(slope, length);
     return status;
 }
@@ -89,11 +90,11 @@ void crease_sheet_add_regions(json_t *sheet, const crease_tiling *regions,
         json_t *classes = pieces->count > 0 ? json_array() : NULL;
         for (; piece < pieces->count && pieces->tiles[piece].region == t; piece++)
             json_array_append_new(classes, json_integer(pieces->tiles[piece].winner));
-        json_array_append_new(
-            sheet, json_pack("{s:I, s:I, s:O, s:o*, s:o, s:O, s:O}", "region", (json_int_t)t,
-                             "degree", (json_int_t)tile->degree, "slope",
-                             json_array_get(tile->numbers, 0), "classes", classes, "neighbours",
-                             neighbours_cell(tile), "area", json_array_get(tile->numbers, 1),
-                             "corners", json_array_get(tile->numbers, 2)));
+        json_array_append_new(sheet, json_pack("{s:I, s:I, s:O, s:o*, s:o, s:O, s:O}", "region",
+                                               (json_int_t)t, "degree", (json_int_t)tile->degree,
+                                               "slope", json_array_get(tile->numbers, 0), "classes",
+                                               classes, "neighbours", neighbours_cell(tile), "area",
+                                               json_array_get(tile->numbers, 1), "corners",
+                                               json_array_get(tile->numbers, 2)));
     }
 }

@@ -192,8 +192,9 @@ static crease_status draw(crease_figure *figure, const crease_study *study, crea
     crease_summary_init(&table, study->measurements, study->count, false);
     crease_status status = CREASE_OK;
     if (table.row_count > CREASE_MAX_PANELS)
-        status = crease_fail(err, CREASE_ELIMIT, "%ld architectures, over the limit of %d in one figure",
-                             table.row_count, CREASE_MAX_PANELS);
+        status =
+            crease_fail(err, CREASE_ELIMIT, "%ld architectures, over the limit of %d in one figure",
+                        table.row_count, CREASE_MAX_PANELS);
     else
         draw_panels(figure, &table, with_data);
     crease_summary_clear(&table);

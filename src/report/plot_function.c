@@ -68,11 +68,13 @@ static crease_status add_knots(void *context, crease_cursor *cursor, crease_erro
     const crease_region *region = crease_cursor_region(cursor);
     crease_status status = CREASE_OK;
     for (slong plane = 0; plane < crease_cursor_planes(cursor) && status == CREASE_OK; plane++) {
-        slong neuron = plane < region->degree ? region->facet_zeros[region->facet_start[plane]] : -1;
+        slong neuron =
+            plane < region->degree ? region->facet_zeros[region->facet_start[plane]] : -1;
         if (neuron < 0)
             status = add_knot(graph, cursor, plane, -1, err);
         else if (region->signs[neuron] < 0)
-            status = add_knot(graph, cursor, plane, crease_net_layer_of(graph->picture->net, neuron), err);
+            status = add_knot(graph, cursor, plane,
+                              crease_net_layer_of(graph->picture->net, neuron), err);
     }
     return status;
 }

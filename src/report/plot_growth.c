@@ -60,14 +60,12 @@ static crease_panel panel_for(const crease_growth *growth, const heights *all, i
         top = fmax(top, fmax(at->high, at->ceiling));
     }
     double margin = fmax(right - left, 1) * 0.08, room = fmax(top - bottom, 0.1) * 0.05;
-    return (crease_panel){
-        .left = 158 * panel,
-        .width = 118,
-        .height = 150,
-        .x = {growth->title,
-              left - margin, right + margin, CREASE_SCALE_WHOLE},
-        .y = {y_titles[panel], bottom - room, top + room,
-              panel == BOUNDS ? CREASE_SCALE_DECADES : CREASE_SCALE_LINEAR}};
+    return (crease_panel){.left = 158 * panel,
+                          .width = 118,
+                          .height = 150,
+                          .x = {growth->title, left - margin, right + margin, CREASE_SCALE_WHOLE},
+                          .y = {y_titles[panel], bottom - room, top + room,
+                                panel == BOUNDS ? CREASE_SCALE_DECADES : CREASE_SCALE_LINEAR}};
 }
 
 static crease_style bound_style(crease_colour colour, bool upper)
@@ -200,7 +198,8 @@ static crease_status draw(crease_figure *figure, const crease_study *study,
         return crease_fail(err, CREASE_EINPUT, "`steps` needs `against=checkpoint`");
     for (slong k = 0; options->steps && k < study->count; k++)
         if (options->steps[k] < 0 || options->steps[k] > CREASE_MAX_STEP)
-            return crease_fail(err, CREASE_EINPUT, "`steps` must be from 0 to %ld", CREASE_MAX_STEP);
+            return crease_fail(err, CREASE_EINPUT, "`steps` must be from 0 to %ld",
+                               CREASE_MAX_STEP);
     crease_growth growth;
     crease_growth_init(&growth, figure, study->measurements, study->count, options);
     draw_panels(figure, &growth);

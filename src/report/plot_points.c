@@ -69,7 +69,8 @@ void crease_draw_points(crease_figure *figure, crease_legend *legend, const crea
     for (slong i = 0; i < total && !crease_run_stopped(picture->run); i++) {
         if (!picture->shown[i])
             continue;
-        crease_key key = count ? keys[find_label(labels, count, crease_points_label(points, i))] : plain;
+        crease_key key =
+            count ? keys[find_label(labels, count, crease_points_label(points, i))] : plain;
         crease_draw_symbol(figure, places[i], key.symbol, radius, key.symbol_style);
     }
     crease_legend_heading(legend, count ? "Data" : NULL);

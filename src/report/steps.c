@@ -32,8 +32,9 @@ static unit unit_before(const char *name, const char *digits)
     static const struct {
         const char *word;
         unit counts;
-    } words[] = {{"step", STEP},   {"iter", STEP}, {"iteration", STEP},        {"update", STEP},
-                 {"epoch", EPOCH}, {"ep", EPOCH},  {"checkpoint", CHECKPOINT}, {"ckpt", CHECKPOINT}};
+    } words[] = {
+        {"step", STEP},   {"iter", STEP}, {"iteration", STEP},        {"update", STEP},
+        {"epoch", EPOCH}, {"ep", EPOCH},  {"checkpoint", CHECKPOINT}, {"ckpt", CHECKPOINT}};
     bool keyed = digits > name && digits[-1] == '=';
     const char *end = digits > name && strchr("=-_.: ", digits[-1]) ? digits - 1 : digits;
     if (keyed && end > name && tolower((unsigned char)end[-1]) == 's')

@@ -42,18 +42,21 @@ static int await(pid_t child, const crease_run *run)
 }
 
 /* Sets report to what the checker says of the certificate, which it reads from the start. */
-static crease_status run_checker(json_t **report, FILE *certificate, const crease_study_options *options, crease_error *err)
+static crease_status run_checker(json_t **report, FILE *certificate,
+                                 const crease_study_options *options, crease_error *err)
 {
     FILE *output = tmpfile();
     if (!output)
-        return crease_fail(err, CREASE_EIO, "cannot make a temporary file for " CHECKER "'s report");
+        return crease_fail(err, CREASE_EIO,
+                           "cannot make a temporary file for " CHECKER "'s report");
     lseek(fileno(certificate), 0, SEEK_SET);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, fileno(certificate), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    char *words[] = {crease_format("%s", options->checker ? options->checker : CHECKER), "-", "--json", NULL};
+    char *words[] = {crease_format("%s", options->checker ? options->checker : CHECKER), "-",
+                     "--json", NULL};
     pid_t child = 0;
     int failure = posix_spawnp(&child, words[0], &actions, NULL, words, environ);
     int ended = failure ? -1 : await(child, options->run);
@@ -64,7 +67,8 @@ static crease_status run_checker(json_t **report, FILE *certificate, const creas
     fclose(output);
     if (failure)
         return crease_fail(err, CREASE_EIO, "cannot run %s: %s",
-                           options->checker ? options->checker : CHECKER " from PATH", strerror(failure));
+                           options->checker ? options->checker : CHECKER " from PATH",
+                           strerror(failure));
     if (*report && WIFEXITED(ended) && WEXITSTATUS(ended) <= 1) /* accepted or rejected */
         return CREASE_OK;
     return crease_run_stopped(options->run)
@@ -108,10 +112,12 @@ static void judge(claim *self, const json_t *report)
 {
     const char *reason = json_string_value(json_object_get(report, "reason"));
     if (!json_is_true(json_object_get(report, "accepted")))
-        crease_error_set(&self->why_not, CHECKER " rejects it: %s", reason ? reason : "no reason given");
+        crease_error_set(&self->why_not, CHECKER " rejects it: %s",
+                         reason ? reason : "no reason given");
     else if (!proves_counts(report, self->counts, self->domain->box) ||
              !holds_network(self->path, self->fingerprint))
-        crease_error_set(&self->why_not, "it proves other counts, or those of another network or box");
+        crease_error_set(&self->why_not,
+                         "it proves other counts, or those of another network or box");
     else
         self->accepted = true;
 }
@@ -131,8 +137,10 @@ static crease_status check_file(claim *self, crease_error *err)
     json_object_set_new(key, "sha256", json_string(digest));
     json_t *report = crease_cache_recall(&study->cache, key);
     bool recalled = report != NULL;
-    crease_status status = crease_run_stopped(study->options.run) ? crease_fail(err, CREASE_ESTOPPED, "stopped")
-        : recalled ? CREASE_OK : run_checker(&report, certificate, &study->options, err);
+    crease_status status = crease_run_stopped(study->options.run)
+                               ? crease_fail(err, CREASE_ESTOPPED, "stopped")
+                           : recalled ? CREASE_OK
+                                      : run_checker(&report, certificate, &study->options, err);
     if (status == CREASE_OK)
         judge(self, report);
     if (self->accepted && !recalled)

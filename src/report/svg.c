@@ -99,7 +99,8 @@ void crease_figure_write_svg(FILE *stream, const crease_figure *figure, const cr
             "stroke-linejoin=\"round\" stroke-linecap=\"round\">\n"
             "<rect width=\"100%%\" height=\"100%%\" fill=\"#ffffff\"/>\n",
             figure->width, figure->height, figure->width, figure->height);
-    for (const crease_mark *mark = figure->marks; mark < figure->marks + figure->count && !crease_run_stopped(run); mark++) {
+    for (const crease_mark *mark = figure->marks;
+         mark < figure->marks + figure->count && !crease_run_stopped(run); mark++) {
         if (mark->kind == CREASE_MARK_TEXT)
             write_text(stream, mark);
         else

@@ -90,7 +90,8 @@ bool crease_row_is_decided(const crease_summary_row *row)
     return fmpq_equal(row->samples[CREASE_COLUMN_DIAMETER].sum, row->diameter_upper.sum);
 }
 
-void crease_entry_init(crease_table_entry *entry, const crease_summary_row *row, crease_column column)
+void crease_entry_init(crease_table_entry *entry, const crease_summary_row *row,
+                       crease_column column)
 {
     fmpq_init(entry->mean);
     fmpq_init(entry->deviation);

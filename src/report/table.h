@@ -65,7 +65,8 @@ typedef struct {
     fmpq_t mean, deviation, lower, upper;
 } crease_table_entry;
 
-void crease_entry_init(crease_table_entry *entry, const crease_summary_row *row, crease_column column);
+void crease_entry_init(crease_table_entry *entry, const crease_summary_row *row,
+                       crease_column column);
 void crease_entry_clear(crease_table_entry *entry);
 
 /* table_text.c */

@@ -103,7 +103,8 @@ void crease_round_net(crease_net *net, const crease_trial_property *property)
 }
 
 /* Takes off the whole of one weight, or else half, a quarter and so on down to 1. */
-static bool lower_weight(crease_net *net, slong row, slong signal, const crease_trial_property *property)
+static bool lower_weight(crease_net *net, slong row, slong signal,
+                         const crease_trial_property *property)
 {
     crease_form *form = crease_net_row(net, row);
     fmpq_t held, lower;

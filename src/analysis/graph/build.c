@@ -178,7 +178,8 @@ static void link_chunks(void *context, int worker)
     builder *b = context;
     slong *cursors = crease_alloc(2 * b->graph->neurons, sizeof(slong)), first;
     uint64_t *key = crease_alloc(b->words, sizeof(uint64_t));
-    while (!crease_run_stopped(b->run) && (first = atomic_fetch_add(&b->next_node, LINK_CHUNK)) < b->graph->nodes)
+    while (!crease_run_stopped(b->run) &&
+           (first = atomic_fetch_add(&b->next_node, LINK_CHUNK)) < b->graph->nodes)
         for (slong v = first; v < FLINT_MIN(first + LINK_CHUNK, b->graph->nodes); v++)
             link_flips(b, &b->lists[worker].loose, v, cursors, key);
     flint_free(cursors);
@@ -232,7 +233,8 @@ crease_status crease_graph_build(crease_graph *graph, crease_counts *counts, con
     *graph = (crease_graph){.neurons = net->neurons};
     slong words = crease_packed_words(net->neurons);
     crease_records empty = crease_records_new(net->neurons, words);
-    builder b = {.graph = graph, .run = chosen.run,
+    builder b = {.graph = graph,
+                 .run = chosen.run,
                  .words = words,
                  .threads = crease_run_threads(chosen.run),
                  .regions = empty,
