@@ -144,6 +144,7 @@ def main() -> int:
                 steps = " ".join(f"{s.kind}:{s.form}:{s.group}" for s in plan.steps)
                 print(f"seed {seed}, {plan.style}, {way}: {verdict}\n    {steps}", flush=True)
                 if args.keep:
+                    args.keep.mkdir(exist_ok=True)
                     (args.keep / f"{seed}_{way}").write_bytes(file.read_bytes())
     for verdict, count in tally.most_common():
         print(f"{count:6} {verdict}")

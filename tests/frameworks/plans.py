@@ -127,7 +127,7 @@ def stand_ins(step: Step) -> list[Sequence[Step]]:
     if step.kind in WITH_WEIGHTS:
         return [[step]]
     relu, dropout = replace(step, kind="relu"), replace(step, kind="dropout", form="module")
-    return [[relu], [dropout], [replace(relu, form="unused")], []]
+    return [[relu], [dropout], *([replace(relu, form=form)] for form in ("unused", "generic")), []]
 
 
 def plain_twins(plan: Plan) -> Iterator[Plan]:

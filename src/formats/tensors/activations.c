@@ -68,6 +68,13 @@ static stretch look_at(const plan *p, slong from, slong to)
     return s;
 }
 
+/* Whether a link joins members k and k + 1 of one container, which leaves no place between. */
+static bool is_tight(const plan *p, slong link)
+{
+    const crease_node *from = p->chain->steps[link - 1]->node, *to = p->chain->steps[link]->node;
+    return from->parent == to->parent && from->index >= 0 && to->index == from->index + 1;
+}
+
 /* Returns whether the slot has an activation or may have one. */
 static bool fill_slot(plan *p, slong from, slong to)
 {
@@ -89,6 +96,8 @@ static bool fill_slot(plan *p, slong from, slong to)
     slong link = s.last_open;
     if (p->layers->state->dense_may_activate && !p->listed && s.first_open != s.last_open)
         link = p->loose == 0 ? s.first_open : s.last_open;
+    else if (!p->listed && is_tight(p, s.last_open) && !is_tight(p, s.first_open))
+        link = choose_side(p, s.first_open, s.last_open);
     p->acts[link] = p->assumed[link] = 1;
     p->slots++;
     p->chain->guessed++;
@@ -222,11 +231,14 @@ static void choose_sides(plan *p)
 {
     for (slong i = 1; i < p->chain->count; i++) {
         slong before = i;
+        slong after = i;
         while (p->assumed[i] && !is_dense(p, before - 1))
             before--;
-        if (before < i) {
+        while (p->assumed[i] && !is_dense(p, after))
+            after++;
+        if (before < after) {
             p->acts[i] = 0;
-            p->acts[choose_side(p, before, i)] = 1;
+            p->acts[choose_side(p, before, after)] = 1;
         }
     }
 }
@@ -235,6 +247,30 @@ static void follow_declarations(plan *p)
 {
     for (slong i = 0; i <= p->chain->count; i++)
         p->acts[i] += p->declared[i] - p->assumed[i];
+}
+
+/* Whether an activation was declared after the first layer and before a norm, as in a class with a
+ * list of layers, its activation, and then a list of norms. */
+static bool precedes_a_norm(const plan *p)
+{
+    if (!p->last_loose || !p->layers->state->ordered ||
+        p->last_loose->position < p->chain->steps[0]->node->position)
+        return false;
+    for (slong i = 0; i < p->chain->count; i++)
+        if (p->chain->steps[i]->kind == CREASE_LAYER_NORM)
+            return p->last_loose->position < p->chain->steps[i]->node->position;
+    return false;
+}
+
+/* Keras 2 lists the layers of a model, but of a model nested in it only those with weights. */
+static bool has_nested_norm(const plan *p)
+{
+    bool lists_layers = p->layers->state->dense_may_activate && p->layers->state->ordered &&
+                        p->layers->outline.nodes[0]->module.role == CREASE_ROLE_IN_TURN;
+    for (slong i = 0; lists_layers && i < p->chain->count; i++)
+        if (p->chain->steps[i]->node->depth > 1 && p->chain->steps[i]->kind == CREASE_LAYER_NORM)
+            return true;
+    return false;
 }
 
 /* Compares the activations that the model holds with those that the plain chain needs. */
@@ -252,7 +288,8 @@ static void reconcile(plan *p)
             choose_sides(p);
         return;
     }
-    if (p->layers->state->dense_may_activate && p->loose > 0 && p->loose < p->slots)
+    if ((p->layers->state->dense_may_activate && p->loose > 0 && p->loose < p->slots) ||
+        (!p->in_order && precedes_a_norm(p)) || has_nested_norm(p))
         choose_sides(p);
     const crease_node *last = p->last_loose;
     const char *setting = p->layers->state->closing_setting;
@@ -261,7 +298,8 @@ static void reconcile(plan *p)
         return;
     /* Classes that declare an activation for each layer in a loop, and skip the last, are common.
      */
-    if (interleaved && !closes && !setting && last->guessed && !last->parent->parent) {
+    if (interleaved && !closes && !setting && last->guessed && !last->parent->parent &&
+        !p->layers->state->dense_may_activate) {
         p->chain->spare = last;
         return;
     }
