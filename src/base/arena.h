@@ -29,4 +29,10 @@ static inline void *arena_take(crease_arena *arena, size_t bytes)
     return arena->top - bytes;
 }
 
+/* Gives back all but `bytes` of the last memory that was taken. */
+static inline void arena_shorten(crease_arena *arena, void *taken, size_t bytes)
+{
+    arena->top = (char *)taken + ((bytes + 63) & ~(size_t)63);
+}
+
 #endif

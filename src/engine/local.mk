@@ -2,7 +2,9 @@
 pkginclude_HEADERS += include/crease/engine.h
 src_libcrease_la_SOURCES += src/engine/counts.c src/engine/counts.h src/engine/walk.c \
 	src/engine/split/cone.c src/engine/split/cone.h src/engine/split/estimate.c \
-	src/engine/split/exact.c src/engine/split/faces.c src/engine/split/frontier.c \
+	src/engine/split/exact.c src/engine/split/faces.c \
+	src/engine/split/fold.c src/engine/split/fold.h src/engine/split/members.c \
+	src/engine/split/kernel/fold.h src/engine/split/kernel/tighten.h src/engine/split/frontier.c \
 	src/engine/split/frontier.h src/engine/split/job.c src/engine/split/job.h \
 	src/engine/split/outbox.c src/engine/split/outbox.h src/engine/split/plan.c \
 	src/engine/split/plan.h src/engine/split/pool.c src/engine/split/pool.h \

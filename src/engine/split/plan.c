@@ -5,18 +5,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bits.h"
 #include "base/memory.h"
 #include "base/rng.h"
+
+/* Sifting a block costs about as much as so many terms. Folding is tried when a pass through the
+ * later layers, and all the passes that the open neurons are likely to cause, cost this much. */
+enum { SIFTING_WORK = 16, FOLD_LEAST_PASS = 600, FOLD_LEAST_WORK = 40000 };
 
 /* Neurons split in a shuffled order: a sorted run of parallel ones would otherwise make the tree as
  * deep as the layer is wide. The basis neurons, which have split already, come last.
  * This order defines the tree, and with it the meaning of a checkpoint. */
-static void order_layer(split_plan *plan, slong layer)
+static void order_layer(split_plan *plan, slong layer, slong first_block)
 {
     const split_space *space = &plan->space;
     slong start = space->net.first[layer], width = crease_net_width(&space->net, layer);
     slong fixed = layer ? 0 : space->basis_count, count = 0;
-    int32_t *order = plan->neuron_at + plan->first_block[layer] * LANES;
+    int32_t *order = plan->neuron_at + first_block * LANES;
     crease_rng rng = crease_rng_seeded((uint64_t)layer);
     for (slong i = start; i < start + width; i++) {
         slong k = 0;
@@ -28,24 +33,31 @@ static void order_layer(split_plan *plan, slong layer)
         order[at] = (int32_t)i;
     }
     for (slong at = 0; at < width; at++) {
-        slong block = plan->lead + plan->first_block[layer] + at / LANES;
+        slong block = plan->lead + first_block + at / LANES;
         plan->place[order[at]] = (int32_t)plan_place(plan, block, at % LANES);
         plan->layer_of[order[at]] = (int32_t)layer;
+        plan->leaky[order[at]] = !fmpq_is_zero(space->net.slope + order[at]);
     }
+}
+
+static slong bit_length(const fmpz *integer)
+{
+    return COEFF_IS_MPZ(*integer) ? (slong)fmpz_bits(integer)
+                                  : highest_bit((uint64_t)FLINT_ABS(*integer) | 1) + 1;
 }
 
 /* An e with |value| < 2^e, for a non-zero value. */
 static slong exponent_above(const fmpq *value)
 {
-    return (slong)fmpz_bits(fmpq_numref(value)) - (slong)fmpz_bits(fmpq_denref(value)) + 1;
+    return bit_length(fmpq_numref(value)) - bit_length(fmpq_denref(value)) + 1;
 }
 
 /* value * 2^exponent with a relative error of at most 2^-53, or an absolute one below 2^-1073. */
 static double scaled_double(const fmpq *value, slong exponent)
 {
-    slong own = fmpq_is_zero(value) ? 0 : exponent_above(value);
-    if (labs(own) < 1000)
-        return scalbln(crease_number_get_double(value), exponent);
+    const fmpz *top = fmpq_numref(value), *bottom = fmpq_denref(value);
+    if (bit_length(top) <= DBL_MANT_DIG && bit_length(bottom) <= DBL_MANT_DIG)
+        return scalbln((double)*top / (double)*bottom, exponent);
     MPFR_DECL_INIT(rounded, 53);
     fmpq_get_mpfr(rounded, value, MPFR_RNDN);
     mpfr_mul_2si(rounded, rounded, exponent, MPFR_RNDN);
@@ -56,6 +68,7 @@ static double scaled_double(const fmpq *value, slong exponent)
 typedef struct {
     slong *scale, *reach; /* per signal */
     slong *term_of;       /* per signal, within the current block */
+    uint64_t *read;       /* the signals of the current block, and none between blocks */
 } scaling;
 
 static void scale_neuron(scaling *scales, const crease_net *net, slong neuron)
@@ -76,98 +89,121 @@ static void scale_neuron(scaling *scales, const crease_net *net, slong neuron)
     scales->reach[net->dim + neuron] = top + excess + (steep ? exponent_above(slope) : 0);
 }
 
-static int by_value(const void *a, const void *b)
-{
-    slong x = *(const slong *)a, y = *(const slong *)b;
-    return (x > y) - (x < y);
-}
-
-static split_term coordinate_term(const split_plan *plan, slong coordinate)
-{
-    return (split_term){(int32_t)plan_place(plan, coordinate / LANES, coordinate % LANES),
-                        (int32_t)plan->space.net.neurons, 0};
-}
-
 /* Lists the signals that the block's neurons read, after a term for the biases if there are any. */
-static void list_terms(split_block *block, const split_plan *plan, scaling *scales,
+static void list_terms(split_block *block, split_plan *plan, scaling *scales,
                        const int32_t *neurons, slong count)
 {
     const crease_net *net = &plan->space.net;
-    slong biased = plan->space.kind != SPACE_CENTRAL, capacity = 0, length = 0;
-    slong *signals = NULL;
-    for (slong lane = 0; lane < count; lane++)
-        for (slong k = 0; k < net->pre[neurons[lane]].length; k++)
-            scales->term_of[net->pre[neurons[lane]].signal[k]] = 0;
+    const slong biased = plan->space.kind != SPACE_CENTRAL;
+    const int32_t layer = plan->layer_of[neurons[0]];
+    slong least = net->dim + net->neurons, most = -1;
     for (slong lane = 0; lane < count; lane++) {
         const crease_form *form = net->pre + neurons[lane];
-        signals = crease_reserve(signals, &capacity, length + form->length, sizeof(slong));
-        for (slong k = 0; k < form->length; k++)
-            if (scales->term_of[form->signal[k]]++ == 0)
-                signals[length++] = form->signal[k];
+        for (slong k = 0; k < form->length; k++) {
+            set_put(scales->read, form->signal[k], true);
+            least = FLINT_MIN(least, form->signal[k]);
+            most = FLINT_MAX(most, form->signal[k]);
+        }
     }
-    qsort(signals, (size_t)length, sizeof(slong), by_value);
-
-    block->term_count = biased + length;
-    block->terms = crease_alloc(block->term_count, sizeof(split_term));
-    block->terms[0] = coordinate_term(plan, 0);
-    for (slong k = 0; k < length; k++) {
-        slong source = signals[k] - net->dim;
-        split_term *term = block->terms + biased + k;
-        *term = source < 0 ? coordinate_term(plan, biased + signals[k])
-                           : (split_term){plan->place[source], (int32_t)source,
-                                          !fmpq_is_zero(net->slope + source)};
-        block->leaky |= term->leaky;
-        scales->term_of[signals[k]] = biased + k;
+    const slong words = most / 64 + 1, start = FLINT_MIN(least / 64, words);
+    const slong signals = set_size(scales->read + start, words - start);
+    split_term *terms = block->terms = crease_alloc(1 + 2 * signals, sizeof(split_term));
+    terms[0] = plan_coordinate_term(plan, 0);
+    slong length = biased;
+    for (slong s = least; (s = set_next(scales->read, words, s)) >= 0;) {
+        set_put(scales->read, s, false);
+        scales->term_of[s] = length;
+        const int32_t source = (int32_t)(s - net->dim);
+        if (source < 0) {
+            terms[length++] = plan_coordinate_term(plan, biased + s);
+            continue;
+        }
+        plan->last_reader[source] = layer;
+        terms[length++] = (split_term){plan->place[source], source, 1};
+        if (plan->leaky[source])
+            terms[length++] = (split_term){plan->place[source], source, -1};
     }
-    flint_free(signals);
+    block->term_count = length;
 }
 
-static void fill_block(split_block *block, const split_plan *plan, scaling *scales,
+static void fill_block(split_block *block, split_plan *plan, scaling *scales,
                        const int32_t *neurons, slong count)
 {
     const crease_net *net = &plan->space.net;
     list_terms(block, plan, scales, neurons, count);
-    size_t bytes = (size_t)(block->term_count * (1 + block->leaky) + 1) * LANES * sizeof(double);
+    size_t bytes = (size_t)(block->term_count + 1) * LANES * sizeof(double);
     block->weights = memset(crease_alloc_aligned(bytes), 0, bytes);
     fmpq_t negative;
     fmpq_init(negative);
     for (slong lane = 0; lane < count; lane++) {
         const crease_form *form = net->pre + neurons[lane];
         scale_neuron(scales, net, neurons[lane]);
-        slong own = scales->scale[net->dim + neurons[lane]];
+        slong own = scales->scale[net->dim + neurons[lane]], terms = 1 + form->length;
+        block->floor[lane] = SPLIT_TINY;
         block->weights[lane] = scaled_double(form->bias, -own);
         for (slong k = 0; k < form->length; k++) {
-            slong signal = form->signal[k], term = scales->term_of[signal];
-            slong exponent = scales->scale[signal] - own;
-            block->weights[term * LANES + lane] = scaled_double(form->weight + k, exponent);
-            if (!block->terms[term].leaky)
+            slong signal = form->signal[k], exponent = scales->scale[signal] - own;
+            double *weight = block->weights + scales->term_of[signal] * LANES + lane;
+            *weight = scaled_double(form->weight + k, exponent);
+            if (signal < net->dim || !plan->leaky[signal - net->dim])
                 continue;
             fmpq_mul(negative, form->weight + k, net->slope + (signal - net->dim));
-            block->weights[(block->term_count + term) * LANES + lane] =
-                scaled_double(negative, exponent);
+            weight[LANES] = scaled_double(negative, exponent);
+            terms++;
         }
+        plan->fan_in = FLINT_MAX(plan->fan_in, terms);
     }
     fmpq_clear(negative);
 }
 
-static void fill_layer(split_plan *plan, scaling *scales, slong layer)
+static void fill_layer(split_plan *plan, scaling *scales, slong layer, slong first_block)
 {
     slong left = crease_net_width(&plan->space.net, layer);
-    for (slong b = plan->first_block[layer]; left > 0; b++, left -= LANES) {
+    plan->layers[layer] = (split_layer){.blocks = plan->blocks + first_block,
+                                        .neurons = plan->neuron_at + first_block * LANES,
+                                        .width = left,
+                                        .place = plan_place(plan, plan->lead + first_block, 0)};
+    for (slong b = first_block; left > 0; b++, left -= LANES) {
         split_block *block = plan->blocks + b;
         fill_block(block, plan, scales, plan->neuron_at + b * LANES, FLINT_MIN(left, LANES));
-        block->same_terms =
-            b > plan->first_block[layer] && block->term_count == block[-1].term_count &&
-            memcmp(block->terms, block[-1].terms, (size_t)block->term_count * sizeof(split_term)) ==
-                0;
+        block->same_terms = b > first_block && block->term_count == block[-1].term_count &&
+                            memcmp(block->terms, block[-1].terms,
+                                   (size_t)block->term_count * sizeof(split_term)) == 0;
         plan->most_terms = FLINT_MAX(plan->most_terms, block->term_count);
+    }
+}
+
+slong crease_layer_work(const split_layer *layer)
+{
+    slong work = 0;
+    for (slong b = 0; b * LANES < layer->width; b++)
+        work += layer->blocks[b].term_count + SIFTING_WORK;
+    return work;
+}
+
+/* A guess at the passes through the later layers when `open` neurons of this one may cut a cone. A
+ * dozen layers are taken to double the cuts. */
+static slong likely_passes(slong open, slong layers)
+{
+    const slong cuts = open * (1 + layers / 12);
+    return 1 + cuts + cuts * cuts / 4;
+}
+
+void crease_layers_measure(split_layer *layers, slong first, slong end)
+{
+    for (slong l = end - 1, later = 0; l >= first; l--) {
+        slong open = later < FOLD_LEAST_PASS ? WORD_MAX : 1;
+        while (open < WORD_MAX && likely_passes(open, end - l) * later < FOLD_LEAST_WORK)
+            open++;
+        layers[l].fold_from = open;
+        layers[l].work = later += crease_layer_work(layers + l);
     }
 }
 
 void crease_plan_set_epsilon(split_plan *plan, double epsilon)
 {
     plan->epsilon = epsilon;
-    plan->gamma = (double)(plan->most_terms + 2 * plan->space.size + 4) * epsilon;
+    plan->gamma = (double)(plan->fan_in + 2 * plan->space.size + 4) * epsilon;
 }
 
 crease_status crease_plan_init(split_plan *plan, const crease_net *net, const crease_box *box,
@@ -182,24 +218,30 @@ crease_status crease_plan_init(split_plan *plan, const crease_net *net, const cr
     crease_lazy_maker_init(plan->integers, net);
     plan->stride = (plan->space.size + 1) * LANES;
     plan->lead = (plan->space.size + LANES - 1) / LANES;
-    plan->first_block = crease_alloc(net->layers + 1, sizeof(slong));
     for (slong l = 0; l < net->layers; l++)
-        plan->first_block[l + 1] =
-            plan->first_block[l] + (crease_net_width(net, l) + LANES - 1) / LANES;
-    plan->block_count = plan->first_block[net->layers];
+        plan->block_count += whole_lanes(crease_net_width(net, l)) / LANES;
     plan->blocks = crease_alloc(plan->block_count, sizeof(split_block));
+    plan->layers = crease_alloc(net->layers, sizeof(split_layer));
     plan->neuron_at = crease_alloc(plan->block_count * LANES, sizeof(int32_t));
     plan->place = crease_alloc(net->neurons, sizeof(int32_t));
     plan->layer_of = crease_alloc(net->neurons, sizeof(int32_t));
+    plan->last_reader = crease_alloc(net->neurons, sizeof(int32_t));
+    plan->leaky = crease_alloc(net->neurons, sizeof(bool));
 
     slong signals = net->dim + net->neurons;
     slong *space = crease_alloc(3 * signals, sizeof(slong));
-    scaling scales = {space, space + signals, space + 2 * signals};
-    for (slong l = 0; l < net->layers; l++) {
-        order_layer(plan, l);
-        fill_layer(plan, &scales, l);
+    scaling scales = {space, space + signals, space + 2 * signals,
+                      crease_alloc(signals / 64 + 1, sizeof(uint64_t))};
+    for (slong l = 0, block = 0; l < net->layers; l++) {
+        order_layer(plan, l, block);
+        fill_layer(plan, &scales, l, block);
+        block += whole_lanes(plan->layers[l].width) / LANES;
     }
     flint_free(space);
+    flint_free(scales.read);
+    crease_layers_measure(plan->layers, 0, net->layers);
+    plan->most_open = net->neurons / 2;
+    plan->most_terms = FLINT_MAX(plan->most_terms, plan->space.size + plan->most_open);
     crease_plan_set_epsilon(plan, DBL_EPSILON);
     return CREASE_OK;
 }
@@ -211,7 +253,9 @@ void crease_plan_clear(split_plan *plan)
         crease_free_aligned(plan->blocks[b].weights);
     }
     flint_free(plan->blocks);
-    flint_free(plan->first_block);
+    flint_free(plan->layers);
+    flint_free(plan->last_reader);
+    flint_free(plan->leaky);
     flint_free(plan->neuron_at);
     flint_free(plan->place);
     flint_free(plan->layer_of);

@@ -12,22 +12,32 @@
 /* Added to each error bound. It exceeds all that underflow can lose in one row or vertex. */
 #define SPLIT_TINY 0x1p-900
 
-/* A signal that a block reads. Coordinates have the neuron number `neurons`, which is positive. */
+/* A signal that a block reads, which counts while its neuron's sign is `side`. A leaky neuron makes
+ * two terms. Coordinates have the neuron number `neurons`, which is positive. */
 typedef struct {
     int32_t place; /* of its row in a worker's table */
     int32_t neuron;
-    int32_t leaky; /* 1 if it still counts when negative */
+    int32_t side;
 } split_term;
 
-/* LANES neurons of one layer. weights holds LANES numbers for each term and then, if any term is
- * leaky, as many again for negative signals. */
+/* LANES neurons of one layer, with LANES weights for each term. */
 typedef struct {
+    double floor[LANES]; /* the error of each row that is not due to its terms */
     slong term_count;
     split_term *terms;
     double *weights;
-    bool leaky;
     bool same_terms; /* as the block before, in the same layer */
 } split_block;
+
+/* A layer of the plan, or what a fold has left of one. */
+typedef struct {
+    const split_block *blocks;
+    const int32_t *neurons; /* per lane of each block */
+    slong width;
+    slong place;     /* of its rows in a worker's table, or -1 if they are not side by side there */
+    slong work;      /* in making the rows of this layer and all later ones, as a number of terms */
+    slong fold_from; /* the fewest open neurons here for which it pays to fold the later layers */
+} split_layer;
 
 typedef struct {
     split_space space;
@@ -37,12 +47,17 @@ typedef struct {
 
     /* A table of rows has `stride` doubles to a block: LANES for each coordinate, then LANES error
      * bounds. It starts with the coordinates' own rows, which take `lead` blocks. */
-    slong stride, lead, block_count, most_terms;
+    slong stride, lead, block_count;
+    slong most_terms; /* in a block */
+    slong fan_in;     /* the most terms of one neuron */
+    slong most_open;  /* in a fold */
     split_block *blocks;
-    slong *first_block; /* per layer, and one more */
+    split_layer *layers;
     int32_t *neuron_at; /* per lane of each block */
-    int32_t *place;     /* per neuron */
-    int32_t *layer_of;
+
+    /* Per neuron. `last_reader` is a layer, or 0 if there is none. */
+    int32_t *place, *layer_of, *last_reader;
+    bool *leaky;
 
     double epsilon; /* twice the unit roundoff; every error bound is proportional to it */
     double gamma; /* covers the roundings in making a row, and in using it, relative to its norm */
@@ -60,5 +75,22 @@ static inline slong plan_place(const split_plan *plan, slong block, slong lane)
 {
     return block * plan->stride + lane;
 }
+
+static inline split_term plan_coordinate_term(const split_plan *plan, slong coordinate)
+{
+    return (split_term){(int32_t)plan_place(plan, coordinate / LANES, coordinate % LANES),
+                        (int32_t)plan->space.net.neurons, 1};
+}
+
+static inline slong whole_lanes(slong count)
+{
+    return (count + LANES - 1) / LANES * LANES;
+}
+
+/* The work in making one layer's rows. */
+slong crease_layer_work(const split_layer *layer);
+
+/* Sets `work` and `fold_from` in the layers from `first` to before `end`. */
+void crease_layers_measure(split_layer *layers, slong first, slong end);
 
 #endif

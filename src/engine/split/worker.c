@@ -8,6 +8,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "engine/counts.h"
+#include "engine/split/fold.h"
 
 static double *coordinate_rows(const split_plan *plan)
 {
@@ -25,7 +26,7 @@ void crease_worker_init(split_worker *worker, const split_plan *plan, crease_cur
 {
     const split_space *space = &plan->space;
     const crease_net *net = &space->net;
-    slong slots = net->neurons + space->walls + 64;
+    slong slots = net->neurons + space->walls + 128;
     /* Zeros serve to recognise starved neurons, and the last layer feeds none. */
     slong tracked = cursor || !net->layers ? net->neurons : net->first[net->layers - 1];
     uint64_t wall_slots = (UINT64_C(1) << space->walls) - 1;
@@ -46,7 +47,7 @@ void crease_worker_init(split_worker *worker, const split_plan *plan, crease_cur
                              .live = crease_alloc(2 * (plan->most_terms + 1), sizeof(int32_t)),
                              .path = crease_alloc(net->neurons + 1, 1),
                              .degrees = crease_alloc(slots, sizeof(uint64_t)),
-                             .degree_limit = 64,
+                             .degree_limit = 66,
                              .cursor = cursor};
     worker->signs[net->neurons] = 1;
     crease_arena_init(&worker->arena);
@@ -70,6 +71,8 @@ void crease_worker_clear(split_worker *worker)
                      worker->degrees};
     for (size_t k = 0; k < sizeof plain / sizeof plain[0]; k++)
         flint_free(plain[k]);
+    crease_split_free_members(worker);
+    crease_fold_free(worker->fold);
     crease_arena_clear(&worker->arena);
     crease_counts_clear(&worker->counts);
 }

@@ -35,6 +35,10 @@ typedef struct {
     double floor[LANES]; /* covers the roundings of one interpolation */
     split_list lanes, rest;
     slong layer;
+    const split_layer *layers; /* the plan's, or a fold's */
+    slong fold_below;          /* the most open neurons with which to try another fold */
+    const int32_t *dead;       /* if this batch made the fold, those that it found to vanish */
+    slong dead_count;
     slong sifted_at;     /* the depth of the cone that `rest` was sifted for, or -1 */
     unsigned zero_lanes; /* those that were found to vanish at a vertex that they did not make */
     bool final;          /* nothing follows, so new vertices need no coordinates */
@@ -45,6 +49,21 @@ typedef struct {
     double value[LANES], radius[LANES];
 } split_probe;
 
+/* A neuron whose error is followed jointly with others'; see kernel/tighten.h. */
+typedef struct {
+    double scale, deviation; /* the latter is scale * sqrt(C_ii) */
+    double rounding;         /* what a reader's roundings cost, for a weight of 1 */
+    int32_t neuron;
+    int32_t was; /* its number among the last layer's members */
+} split_member;
+
+typedef struct {
+    split_member *members; /* the first `fresh` are from this layer */
+    double *matrix;
+    slong count, fresh, total, stride, member_capacity, matrix_capacity;
+} split_covariance;
+
+typedef struct split_fold split_fold;
 typedef struct split_worker split_worker;
 
 struct split_worker {
@@ -76,6 +95,14 @@ struct split_worker {
     uint64_t *edges;
     slong edge_capacity;
     int32_t *live;
+
+    split_covariance *covariances; /* an empty one, and one for each layer; NULL until needed */
+    int32_t *member;               /* per neuron, while a layer is weighed; otherwise -1 */
+    slong tight;                   /* the rows up to this layer were made from tight sources */
+    slong eagerness;               /* see enter_layer */
+    split_fold *fold;              /* NULL until needed */
+    bool folds_tightly;            /* some fold has needed tight bounds */
+    uint64_t folds;
 
     uint8_t *path;
     slong depth, fixed; /* the first `fixed` turns are given */
@@ -140,6 +167,12 @@ bool crease_split_starved(const split_worker *worker, slong neuron, slong vertex
 /* The side of a neuron that faces the fixed direction, as a turn. */
 int crease_split_facing(split_worker *worker, slong neuron);
 
+/* members.c */
+
+/* Lists the members of a layer whose signs are known, and makes room for its matrix. */
+split_covariance *crease_split_choose_members(split_worker *worker, slong layer);
+void crease_split_free_members(split_worker *worker);
+
 /* faces.c */
 
 /* Clears counts.generic if one of `lanes` vanishes on a face of cone that is not in a wall. */
@@ -182,6 +215,13 @@ static inline slong worker_vertex(const split_worker *worker, uint64_t tag)
 static inline uint64_t *worker_zeros(const split_worker *worker, slong vertex)
 {
     return worker->zeros + vertex * worker->zero_words;
+}
+
+/* Whether a neuron's output is other than 0 under its current sign. */
+static inline bool worker_passes_on(const split_worker *worker, slong neuron)
+{
+    return (worker->signs[neuron] > 0) |
+           ((worker->signs[neuron] < 0) & worker->plan->leaky[neuron]);
 }
 
 /* Records, or forgets, that a neuron vanishes at a vertex. */

@@ -14,51 +14,43 @@ INLINE slong list_live_terms(split_worker *worker, const split_block *block)
     int32_t *live = worker->live;
     const int8_t *signs = worker->signs;
     const split_term *terms = block->terms;
-    slong count = 0, total = block->term_count;
-    if (!block->leaky) {
-        for (slong t = 0; t < total; t++) {
-            live[2 * count] = terms[t].place;
-            live[2 * count + 1] = (int32_t)(t * LANES);
-            count += signs[terms[t].neuron] > 0;
-        }
-        return count;
-    }
-    for (slong t = 0; t < total; t++) {
-        int positive = signs[terms[t].neuron] > 0, negative = signs[terms[t].neuron] < 0;
+    slong count = 0;
+    for (slong t = 0, total = block->term_count; t < total; t++) {
         live[2 * count] = terms[t].place;
-        live[2 * count + 1] = (int32_t)((t + negative * total) * LANES);
-        count += positive | (negative & terms[t].leaky);
+        live[2 * count + 1] = (int32_t)(t * LANES);
+        count += signs[terms[t].neuron] == terms[t].side;
     }
     return count;
 }
 
-/* Computes the rows of `group` blocks from b on, which share the `count` live terms. A row r is
+/* Computes the rows of `group` blocks, which share the `count` live terms. A row r is
  * stored with a bound e >= |r - true row|_1 + gamma |r|_1, with a factor of nearly 2 to spare.
  *
  * For r = sum of w_t r_t over T terms, the weights' rounding and the sum's lose at most
  * (T + 1) u |w_t| |r_t|_1 a term, which the gamma part of e_t covers; so sum |w_t| e_t bounds the
  * distance. The factor to spare absorbs the roundings in computing the bounds themselves. */
-INLINE void make_rows(split_worker *worker, slong b, slong count, int group, int size)
+INLINE void make_rows(double *made, const split_worker *worker, const split_block *blocks,
+                      slong count, int group, int size)
 {
     const split_plan *plan = worker->plan;
     const int32_t *live = worker->live;
     lanes sum[2][SPLIT_MAX_SIZE], error[2];
     EACH_BELOW (g, group) {
-        error[g] = lanes_all(SPLIT_TINY);
+        error[g] = lanes_load(blocks[g].floor);
         EACH_BELOW (k, size)
             sum[g][k] = lanes_all(0);
     }
     for (slong t = 0; t < count; t++) {
         const double *source = worker->rows + live[2 * t];
         EACH_BELOW (g, group) {
-            lanes weight = lanes_load(plan->blocks[b + g].weights + live[2 * t + 1]);
+            lanes weight = lanes_load(blocks[g].weights + live[2 * t + 1]);
             EACH_BELOW (k, size)
                 sum[g][k] = lanes_fma(weight, lanes_all(source[k * LANES]), sum[g][k]);
             error[g] = lanes_fma(lanes_abs(weight), lanes_all(source[size * LANES]), error[g]);
         }
     }
     EACH_BELOW (g, group) {
-        double *rows = worker->rows + (plan->lead + b + g) * (size + 1) * LANES;
+        double *rows = made + g * (size + 1) * LANES;
         lanes norm = lanes_all(0);
         EACH_BELOW (k, size) {
             lanes_store(rows + k * LANES, sum[g][k]);
@@ -69,20 +61,43 @@ INLINE void make_rows(split_worker *worker, slong b, slong count, int group, int
 }
 
 /* Two blocks at a time hide the latency of the sums, where the registers hold them. */
-INLINE void make_layer(split_worker *worker, slong layer, int size)
+INLINE void make_layer(split_worker *worker, const split_layer *layer, double *rows, int size)
 {
-    const split_block *blocks = worker->plan->blocks;
+    const split_block *blocks = layer->blocks;
     const bool pairs = __builtin_constant_p(size) && 3 * (size + 1) <= LANES_IN_REGISTERS;
-    slong count = 0, end = worker->plan->first_block[layer + 1];
-    for (slong b = worker->plan->first_block[layer]; b < end; b++) {
+    const slong end = whole_lanes(layer->width) / LANES, stride = (size + 1) * LANES;
+    for (slong b = 0, count = 0; b < end; b++) {
         if (!blocks[b].same_terms)
             count = list_live_terms(worker, blocks + b);
-        if (pairs && b + 1 < end && blocks[b + 1].same_terms)
-            make_rows(worker, b++, count, 2, size);
-        else
-            make_rows(worker, b, count, 1, size);
+        if (pairs && b + 1 < end && blocks[b + 1].same_terms) {
+            make_rows(rows + b * stride, worker, blocks + b, count, 2, size);
+            b++;
+        } else {
+            make_rows(rows + b * stride, worker, blocks + b, count, 1, size);
+        }
     }
-    worker->layer_epoch[layer]++;
+}
+
+OUT_OF_LINE void make_any_layer(split_worker *worker, const split_layer *layer, double *rows)
+{
+    if (worker->size == 3)
+        make_layer(worker, layer, rows, 3);
+    else if (worker->size == 4)
+        make_layer(worker, layer, rows, 4);
+    else
+        make_layer(worker, layer, rows, worker->size);
+}
+
+/* Copies a layer's rows to their places in the worker's table, where their readers look. */
+INLINE void send_rows_home(split_worker *worker, const split_layer *layer, const double *rows,
+                           int size)
+{
+    for (size_t i = 0; i < (size_t)layer->width; i++) {
+        const double *from = rows + i / LANES * (size_t)(size + 1) * LANES + i % LANES;
+        double *to = worker->rows + worker->plan->place[layer->neurons[i]];
+        EACH_BELOW (k, size + 1)
+            to[k * LANES] = from[k * LANES];
+    }
 }
 
 INLINE void load_rows(lanes *row, const double *rows, int size)
@@ -99,6 +114,12 @@ INLINE lanes value_at(const lanes *row, const double *point, int size)
         value = lanes_fma(row[k + 1], lanes_all(point[k + 1]), value);
     return value;
 }
+
+/* The coordinates of a cone's vertices, and radii that serve for all of them. */
+typedef struct {
+    double radii[SPLIT_MAX_SIZE];
+    const double **points;
+} cone_points;
 
 /* The radius of value_at for a point known to within `radii`: sum |r_k| radii_k + e. The gamma part
  * of e covers the roundings of the value and of this sum. */
@@ -153,6 +174,22 @@ INLINE void interpolate(double *result, const double *a, const double *b, slong 
     radius = lanes_fma(at.from_b, lanes_load(b + gap), radius);
     lanes_store(result, lanes_fma(at.t, step, start));
     lanes_store(result + gap, lanes_fma(at.doubt, lanes_abs(step), radius));
+}
+
+/* A positive multiple of lane `other`'s value where `lane` crosses an edge, which needs no
+ * division: |P_a| Q_b + |P_b| Q_a, for the two lanes' true values P and Q at the ends. Rounding
+ * loses under 2u of the products' sizes in the value, and 4u of the radius. */
+INLINE double value_at_crossing(double *radius, const split_probe *a, const split_probe *b,
+                                int lane, int other, double epsilon)
+{
+    const double p_a = fabs(a->value[lane]), p_b = fabs(b->value[lane]);
+    const double reach_a = fabs(a->value[other]) + a->radius[other];
+    const double reach_b = fabs(b->value[other]) + b->radius[other];
+    const double from_a = p_a * b->value[other], from_b = p_b * a->value[other];
+    const double moved = (a->radius[lane] * reach_b + p_a * b->radius[other]) +
+                         (b->radius[lane] * reach_a + p_b * a->radius[other]);
+    *radius = moved + (4 * epsilon * (moved + fabs(from_a) + fabs(from_b)) + SPLIT_TINY);
+    return from_a + from_b;
 }
 
 /* The floor for coordinates, and for the values of rows: M is 2, or twice a row's norm and bound.

@@ -18,9 +18,13 @@ INLINE void descend(split_worker *worker, split_batch *batch, const split_cone *
     if (UNLIKELY(batch->zero_lanes & settling) && worker->counts.generic)
         crease_split_check_generic(worker, cone, batch->zero_lanes & settling);
     if (cutting) {
-        bool last = batch->final && !without_first(cutting) && cone->words == 1 &&
-                    worker->depth >= worker->fixed;
-        if (!last || !tally_last_cut(worker, batch, cone, lowest_bit(cutting)))
+        const unsigned later = without_first(cutting);
+        const bool ending = batch->final && !without_first(later) && cone->words == 1 &&
+                            worker->depth >= worker->fixed;
+        const bool tallied =
+            ending && (later ? !worker->plan->cells && tally_last_two_cuts(worker, cone, cutting)
+                             : tally_last_cut(worker, batch, cone, lowest_bit(cutting)));
+        if (!tallied)
             cut_and_descend(worker, batch, cone, cutting);
     } else if (batch->final) {
         tally_region(worker, cone);
@@ -112,12 +116,16 @@ static void open_batch(split_worker *worker, const split_cone *cone, const split
     split_batch batch;
     batch.rest = before->rest;
     batch.layer = before->layer;
+    batch.layers = before->layers;
+    batch.fold_below = before->fold_below;
     batch.sifted_at = before->sifted_at;
     split_cone tagged;
     if (sift(&tagged, worker, &batch, cone)) {
         descend(worker, &batch, &tagged, first_lanes(batch.lanes.count));
         if (UNLIKELY(batch.zero_lanes))
             forget_zeros(worker, &batch, cone);
+        if (UNLIKELY(batch.dead_count))
+            crease_fold_mark_dead(worker, &batch, cone, false);
     } else {
         tally_region(worker, cone);
     }
@@ -134,13 +142,18 @@ static void enter_root(split_worker *worker, const split_cone *cone)
         start = (split_batch){.rest = {worker->rows + plan->lead * plan->stride, plan->neuron_at,
                                        net->first[1] - plan->space.basis_count}};
     start.sifted_at = -1;
+    start.layers = plan->layers;
+    start.fold_below = WORD_MAX;
     open_batch(worker, cone, &start);
 }
 
 static void walk_tree(split_worker *worker)
 {
-    if (worker->plan->space.net.layers > 0 && worker->layer_epoch[0] == 0)
-        make_layer(worker, 0, worker->size);
+    const split_layer *first = worker->plan->layers;
+    if (worker->plan->space.net.layers > 0 && worker->layer_epoch[0] == 0) {
+        make_any_layer(worker, first, worker->rows + first->place);
+        worker->layer_epoch[0] = 1;
+    }
     crease_split_roots(worker, enter_root);
 }
 

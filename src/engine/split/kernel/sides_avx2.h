@@ -54,9 +54,9 @@ INLINE uint64_t reduce_union(__m256i words)
     return (uint64_t)(_mm_cvtsi128_si64(pair) | _mm_extract_epi64(pair, 1));
 }
 
-INLINE void select_side(split_cone *side, const split_cone *cone, uint64_t bit, bool keep)
+INLINE void select_side(split_cone *side, const split_cone *cone, uint64_t bits, bool keep)
 {
-    const __m256i wanted = _mm256_set1_epi64x((long long)bit);
+    const __m256i wanted = _mm256_set1_epi64x((long long)bits);
     __m256i facets = _mm256_setzero_si256(), seen = facets;
     const uint64_t *ons = cone->on, *tags = cone->tag;
     slong count = 0;

@@ -21,15 +21,16 @@ INLINE void reduce_unions(uint64_t *first, uint64_t *second, __m512i a, __m512i 
     *second = (uint64_t)_mm_extract_epi64(pair, 1);
 }
 
-INLINE void select_side(split_cone *side, const split_cone *cone, uint64_t bit, bool keep)
+INLINE void select_side(split_cone *side, const split_cone *cone, uint64_t bits, bool keep)
 {
-    const __m512i wanted = _mm512_set1_epi64((long long)bit);
+    const __m512i wanted = _mm512_set1_epi64((long long)bits);
     __m512i facets = _mm512_setzero_si512(), seen = facets;
     const uint64_t *ons = cone->on, *tags = cone->tag;
     slong count = 0;
     for (slong v = 0, end = cone->count; v < end; v += LANES) {
         __m512i on = _mm512_loadu_si512(ons + v), tag = _mm512_loadu_si512(tags + v);
-        __mmask8 mask = _mm512_mask_test_epi64_mask((__mmask8)first_lanes(end - v), tag, wanted);
+        __mmask8 mask = _mm512_mask_cmpeq_epi64_mask((__mmask8)first_lanes(end - v),
+                                                     _mm512_and_si512(tag, wanted), wanted);
         facets = _mm512_mask_or_epi64(facets, mask, facets, on);
         seen = _mm512_mask_or_epi64(seen, mask, seen, tag);
         if (keep) {

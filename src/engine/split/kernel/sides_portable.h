@@ -14,14 +14,14 @@ INLINE uint64_t pack_bits(uint64_t word, uint64_t mask)
     return packed;
 }
 
-/* Sets side's facets and seen from the vertices of a one-word cone whose tags have `bit`. If
+/* Sets side's facets and seen from the vertices of a one-word cone whose tags have all `bits`. If
  * `keep`, also fills side with them, and may write LANES entries more. */
-INLINE void select_side(split_cone *side, const split_cone *cone, uint64_t bit, bool keep)
+INLINE void select_side(split_cone *side, const split_cone *cone, uint64_t bits, bool keep)
 {
     uint64_t facets = 0, seen = 0;
     slong count = 0;
     for (slong v = 0, end = cone->count; v < end; v++) {
-        uint64_t on = cone->on[v], tag = cone->tag[v], chosen = (tag & bit) != 0;
+        uint64_t on = cone->on[v], tag = cone->tag[v], chosen = (tag & bits) == bits;
         facets |= on & -chosen;
         seen |= tag & -chosen;
         if (keep) {

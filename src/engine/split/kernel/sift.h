@@ -2,16 +2,11 @@
 #ifndef CREASE_ENGINE_SPLIT_KERNEL_SIFT_H
 #define CREASE_ENGINE_SPLIT_KERNEL_SIFT_H
 
+#include "engine/split/kernel/fold.h"
 #include "engine/split/kernel/settle.h"
 
 /* A vertex is solved afresh once a radius passes this. It affects the speed and nothing else. */
 #define STALE_RADIUS 0x1p-12
-
-/* The coordinates of a cone's vertices, and radii that serve for all of them. */
-typedef struct {
-    double radii[SPLIT_MAX_SIZE];
-    const double **points;
-} cone_points;
 
 /* Returns whether any radius is stale. */
 INLINE bool collect_points(cone_points *found, const split_worker *worker, const split_cone *cone,
@@ -138,6 +133,32 @@ INLINE void probe_vertices(split_cone *tagged, split_worker *worker, split_batch
     tagged->seen = seen;
 }
 
+/* Moves the batch on to the next layer, and returns that layer's rows.
+ *
+ * Tight bounds cost several times as much as rows, and the last few layers can do without. So they
+ * are made at once only as deep as `eagerness` says, and otherwise when a sign needs them. Each
+ * time that one does, eagerness rises, and each time that the last layer is reached it falls. */
+INLINE split_list enter_layer(split_worker *worker, split_batch *batch, int size)
+{
+    const slong l = ++batch->layer;
+    const split_layer *layer = batch->layers + l;
+    batch->sifted_at = -1;
+    batch->fold_below = WORD_MAX;
+    worker->layer_epoch[l]++;
+    worker->tight = FLINT_MIN(worker->tight, l - 1);
+    const bool folded = layer->place < 0;
+    const size_t bytes = (size_t)(whole_lanes(layer->width) * (size + 1)) * sizeof(double);
+    double *rows = folded ? arena_take(&worker->arena, bytes) : worker->rows + layer->place;
+    if (UNLIKELY(l * EAGER_LAYER <= worker->eagerness) && !folded)
+        tighten(worker, l);
+    else
+        make_layer(worker, layer, rows, size);
+    if (folded)
+        send_rows_home(worker, layer, rows, size);
+    worker->eagerness -= worker->eagerness > 0 && l == worker->plan->space.net.layers - 1;
+    return (split_list){rows, layer->neurons, layer->width};
+}
+
 /* Starts from batch->rest, in batch->layer, and goes on through later layers until some neuron may
  * cut the cone. Fills batch and `tagged` and returns true, or returns false if none is left. */
 INLINE bool sift_sized(split_cone *tagged, split_worker *worker, split_batch *batch,
@@ -154,12 +175,7 @@ INLINE bool sift_sized(split_cone *tagged, split_worker *worker, split_batch *ba
         if (list.count == 0) {
             if (batch->layer == last)
                 return false;
-            slong layer = ++batch->layer, block = plan->first_block[layer];
-            make_layer(worker, layer, size);
-            batch->sifted_at = -1;
-            list = (split_list){worker->rows + (plan->lead + block) * stride,
-                                plan->neuron_at + block * LANES,
-                                plan->space.net.first[layer + 1] - plan->space.net.first[layer]};
+            list = enter_layer(worker, batch, size);
         }
         /* Sifting again for the same cone would drop nothing, at a cost quadratic in the width. */
         if (list.count > LANES && batch->sifted_at != worker->depth)
@@ -167,6 +183,10 @@ INLINE bool sift_sized(split_cone *tagged, split_worker *worker, split_batch *ba
                                batch->layer < last || worker->cursor, size);
     } while (list.count == 0);
 
+    batch->dead_count = 0;
+    if (UNLIKELY(list.count >= batch->layers[batch->layer].fold_from) &&
+        list.count <= batch->fold_below && cone->count <= FOLD_MAX_VERTICES)
+        fold_later_layers(worker, batch, &list, cone, &at);
     slong taken = list.count < LANES ? list.count : LANES;
     batch->lanes = (split_list){list.rows, list.neurons, taken};
     batch->rest = (split_list){list.rows + stride, list.neurons + taken, list.count - taken};

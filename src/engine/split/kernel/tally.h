@@ -2,6 +2,8 @@
 #ifndef CREASE_ENGINE_SPLIT_KERNEL_TALLY_H
 #define CREASE_ENGINE_SPLIT_KERNEL_TALLY_H
 
+#include "engine/split/kernel/cut.h"
+
 /* At a simple vertex every subset of the facets is a face, of that codimension. So the owned faces
  * of a simple cone are a family of subsets of its owned facets, held as a bitmap over all subsets.
  */
@@ -139,6 +141,63 @@ INLINE bool tally_last_cut(split_worker *worker, const split_batch *batch, const
         worker->degrees[bit_count(side.facets & ~worker->wall_slots) + 1]++;
         worker->bounded += !((side.seen | shared) & worker->far_walls);
     }
+    return true;
+}
+
+/* Two lanes make four quadrants, numbered 2 * (turn of the first) + (turn of the second). An edge
+ * between opposite ones passes through a third, which has the edge's facets and walls. Returns
+ * whether the balls say which, for all the edges from quadrant `from`, which is 0 or 1. */
+INLINE bool pass_through_quadrants(split_cone *quadrants, split_worker *worker,
+                                   const split_cone *cone, int from, int lane, int other)
+{
+    const bool fewer = quadrants[3 - from].count < quadrants[from].count;
+    const split_cone *near = quadrants + (fewer ? 3 - from : from);
+    const split_cone *far = quadrants + (fewer ? from : 3 - from);
+    const slong count = find_edges(worker, cone, near, far, 1);
+    bool certain = true;
+    for (slong e = 0; e < count; e++) {
+        const slong a = (slong)(worker->edges[e] >> 32), b = (uint32_t)worker->edges[e];
+        double radius = 0;
+        const double value = value_at_crossing(&radius, worker->probes + tag_probe(near->tag[a]),
+                                               worker->probes + tag_probe(far->tag[b]), lane, other,
+                                               worker->plan->epsilon);
+        certain &= fabs(value) > radius;
+        const int turn = value < 0;
+        split_cone *passed = quadrants + (turn == from ? 2 + turn : turn);
+        passed->facets |= near->on[a] & far->on[b];
+        passed->seen |= (near->tag[a] & far->tag[b]) | tag_lane(lane);
+    }
+    return certain;
+}
+
+/* Tallies the regions that the last two cuts of a one-word cone make, without making vertices. A
+ * quadrant is a region if it holds a vertex or part of an edge, and has a new facet towards each
+ * neighbour that is one too. Returns false, tallying nothing, if the vertices are needed. */
+OUT_OF_LINE bool tally_last_two_cuts(split_worker *worker, const split_cone *cone, unsigned cutting)
+{
+    const crease_arena mark = worker->arena;
+    const int lane = lowest_bit(cutting), other = highest_bit(cutting);
+    split_cone quadrants[4];
+    slong strictly_inside = 0;
+    EACH_BELOW (q, 4) {
+        quadrants[q] = cone_new(&worker->arena, cone->count, 1);
+        select_side(quadrants + q, cone, tag_side(lane, q / 2) | tag_side(other, q % 2), true);
+        strictly_inside += quadrants[q].count;
+    }
+    const bool done = strictly_inside == cone->count &&
+                      pass_through_quadrants(quadrants, worker, cone, 0, lane, other) &&
+                      pass_through_quadrants(quadrants, worker, cone, 1, lane, other);
+    worker->arena = mark;
+    if (!done)
+        return false;
+    EACH_BELOW (q, 4) {
+        const bool region = quadrants[q].seen != 0;
+        const int new_facets = (quadrants[q ^ 1].seen != 0) + (quadrants[q ^ 2].seen != 0);
+        worker->degrees[bit_count(quadrants[q].facets & ~worker->wall_slots) + new_facets] +=
+            region;
+        worker->bounded += region & !(quadrants[q].seen & worker->far_walls);
+    }
+    worker->credit -= cone->count;
     return true;
 }
 
