@@ -332,6 +332,24 @@ START_TEST(engines_agree_in_high_dimension)
 }
 END_TEST
 
+/* The first layer sees one direction, and a skip sees the others. */
+START_TEST(auto_splits_a_huge_cube_of_few_dimensions)
+{
+    const slong dim = 2 + _i;
+    crease_net net;
+    crease_net_init(&net, dim);
+    crease_form *forms = crease_forms_new(dim);
+    for (slong j = 0; j < dim; j++)
+        crease_form_push(forms + j, j, &(fmpq){1, 1});
+    ASSERT_OK(crease_net_add_layer(&net, forms, NULL, 1, NULL, &err));
+    ASSERT_OK(crease_net_add_layer(&net, forms + 1, NULL, dim - 1, NULL, &err));
+    ck_assert_int_eq(crease_count_engine(&net, &(crease_count_options){0}),
+                     dim <= 5 ? CREASE_ENGINE_SPLIT : CREASE_ENGINE_SIMPLEX);
+    crease_forms_free(forms, dim);
+    crease_net_clear(&net);
+}
+END_TEST
+
 START_TEST(a_box_of_784_inputs_is_not_taken_by_its_corners)
 {
     crease_rng rng = crease_rng_seeded(4);
@@ -360,5 +378,6 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, a_region_may_have_hundreds_of_facets);
     tcase_add_test(tests, copies_of_a_neuron_cost_no_more_than_their_number);
     tcase_add_loop_test(tests, engines_agree_in_high_dimension, 0, 3);
+    tcase_add_loop_test(tests, auto_splits_a_huge_cube_of_few_dimensions, 0, 6);
     tcase_add_test(tests, a_box_of_784_inputs_is_not_taken_by_its_corners);
 }

@@ -8,14 +8,16 @@
 #include "engine/split/pool.h"
 
 /* The split engine pays for every vertex of a region, and the simplex engine for every facet. The
- * first is far ahead until regions have thousands of vertices; on a box they start with 2^dim. */
-enum { AUTO_MAX_BOX_DIM = 9 };
+ * first is far ahead until regions have thousands of vertices; on a box they start with 2^dim. In a
+ * huge cube each vertex takes integers, so the lead ends sooner. */
+enum { AUTO_MAX_BOX_DIM = 9, AUTO_MAX_HUGE_DIM = 5 };
 
 bool crease_count_uses_simplex(const crease_net *net, const crease_count_options *options)
 {
     if (options->engine != CREASE_ENGINE_AUTO || options->checkpoint)
         return options->engine == CREASE_ENGINE_SIMPLEX;
-    return options->box ? net->dim > AUTO_MAX_BOX_DIM : !crease_split_space_has_orthants(net);
+    return options->box ? net->dim > AUTO_MAX_BOX_DIM
+                        : crease_split_huge_dimension(net) > AUTO_MAX_HUGE_DIM;
 }
 
 static crease_status check_options(const crease_walk_options *options, crease_error *err)

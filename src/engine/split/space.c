@@ -96,19 +96,19 @@ static slong rank_at_least(const fmpz_mat_t weights, slong rows)
     return rank;
 }
 
-bool crease_split_space_has_orthants(const crease_net *net)
+slong crease_split_huge_dimension(const crease_net *net)
 {
     slong readers = count_readers(net, net->neurons);
     slong in_first = count_readers(net, net->layers ? net->first[1] : 0);
     if (readers == in_first || readers * net->dim > MAX_INPUT_WEIGHTS)
-        return true;
+        return 0;
     fmpz_mat_t weights;
     fmpz_mat_init(weights, readers, net->dim);
     input_weights(weights, net);
     slong rank = rank_at_least(weights, readers);
     bool spans = rank > SPLIT_MAX_RANK || rank == rank_at_least(weights, in_first);
     fmpz_mat_clear(weights);
-    return spans;
+    return spans ? 0 : rank;
 }
 
 /* Keeps the pivot columns of the input weights: they complement the directions that no neuron

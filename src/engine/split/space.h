@@ -37,8 +37,14 @@ crease_status crease_split_space_init(split_space *space, const crease_net *net,
                                       const crease_box *box, crease_error *err);
 void crease_split_space_clear(split_space *space);
 
-/* Whether the first layer sees every direction that any neuron does. If not, a space for all of R^d
- * is a huge cube in which doubles decide nothing. This only advises, and may be wrong. */
-bool crease_split_space_has_orthants(const crease_net *net);
+/* Whether a huge cube stands in for R^d. Doubles decide nothing there. */
+static inline bool space_is_huge(const split_space *space)
+{
+    return space->kind == SPACE_CUBE && space->walls_are_far;
+}
+
+/* The dimension of the huge cube that a space for all of R^d would be, or 0 if the first layer sees
+ * every direction that any neuron does. This only advises, and may be wrong. */
+slong crease_split_huge_dimension(const crease_net *net);
 
 #endif

@@ -186,7 +186,7 @@ const crease_guide *crease_split_guide(const split_space *space)
 {
     static const crease_guide whole = {describe, list_incidence, NULL, cone_size};
     static const crease_guide facets_only = {describe, NULL, NULL, cone_size};
-    return space->kind == SPACE_CUBE && space->walls_are_far ? &facets_only : &whole;
+    return space_is_huge(space) ? &facets_only : &whole;
 }
 
 static void after_callback(split_worker *worker)
