@@ -1,6 +1,6 @@
 /* The split engine's error bounds, against integers. The kernel is included as source, so that each
  * ball can be compared with the exact value that it claims to hold. */
-#include "support/support.h"
+#include "support/splitter.h"
 
 #include <float.h>
 
@@ -11,6 +11,7 @@
 #include "engine/split/kernel/sides_portable.h"
 
 #include "engine/split/kernel/solve.h"
+#include "engine/split/kernel/tighten.h"
 
 static bool ball_holds(double centre, double radius, const fmpq *value)
 {
@@ -36,22 +37,26 @@ static void random_ball(double *centre, double *radius, fmpq *value, crease_rng 
     crease_rationals_free(offset, 1);
 }
 
+static void random_edge(split_probe *from, split_probe *to, fmpq *a, fmpq *b, crease_rng *rng)
+{
+    do
+        for (int lane = 0; lane < LANES; lane++) {
+            double size = lane ? 1 : ldexp(1, (int)crease_rng_between(rng, -12, 0));
+            random_ball(from->value + lane, from->radius + lane, a + lane, rng, size);
+            random_ball(to->value + lane, to->radius + lane, b + lane, rng, size);
+        }
+    while (fmpq_sgn(a) * fmpq_sgn(b) >= 0);
+}
+
 /* Interpolates random edges, and returns how many true crossings lie outside their balls. */
 static int interpolation_misses(double floor, crease_rng *rng)
 {
     fmpq *a = crease_rationals_new(LANES), *b = crease_rationals_new(LANES);
     fmpq *t = crease_rationals_new(2), *truth = t + 1;
     int misses = 0;
-    for (int edges = 0; edges < 2000;) {
+    for (int edges = 0; edges < 2000; edges++) {
         split_probe from, to, result;
-        for (int lane = 0; lane < LANES; lane++) {
-            double size = lane ? 1 : ldexp(1, (int)crease_rng_between(rng, -12, 0));
-            random_ball(from.value + lane, from.radius + lane, a + lane, rng, size);
-            random_ball(to.value + lane, to.radius + lane, b + lane, rng, size);
-        }
-        if (fmpq_sgn(a) * fmpq_sgn(b) >= 0)
-            continue;
-        edges++;
+        random_edge(&from, &to, a, b, rng);
         interpolate((double *)&result, (double *)&from, (double *)&to, LANES,
                     find_crossing(&from, &to, 0), lanes_all(floor));
         fmpq_sub(t, a, b);
@@ -77,6 +82,36 @@ START_TEST(interpolated_balls_hold_the_true_crossing)
 }
 END_TEST
 
+static int crossing_misses(double epsilon, crease_rng *rng)
+{
+    fmpq *a = crease_rationals_new(LANES), *b = crease_rationals_new(LANES);
+    fmpq *truth = crease_rationals_new(1);
+    int misses = 0;
+    for (int edges = 0; edges < 2000; edges++) {
+        split_probe from, to;
+        random_edge(&from, &to, a, b, rng);
+        for (int lane = 1; lane < LANES; lane++) {
+            double radius = 0, value = value_at_crossing(&radius, &from, &to, 0, lane, epsilon);
+            fmpq_mul(truth, a, b + lane);
+            fmpq_submul(truth, b, a + lane);
+            fmpq_mul_si(truth, truth, fmpq_sgn(a));
+            misses += !ball_holds(value, radius, truth);
+        }
+    }
+    crease_rationals_free(a, LANES);
+    crease_rationals_free(b, LANES);
+    crease_rationals_free(truth, 1);
+    return misses;
+}
+
+START_TEST(values_at_crossings_hold_the_true_ones)
+{
+    crease_rng rng = crease_rng_seeded((uint64_t)_i);
+    ck_assert_int_eq(crossing_misses(DBL_EPSILON, &rng), 0);
+    ck_assert_int_gt(crossing_misses(0, &rng), 0);
+}
+END_TEST
+
 /* Whether the ball of a vertex holds the exact point that `vertex` has, scaled by the chart. */
 static bool holds_exact_vertex(const double *ball, const split_worker *worker, slong vertex)
 {
@@ -95,7 +130,7 @@ static bool holds_exact_vertex(const double *ball, const split_worker *worker, s
 }
 
 typedef struct {
-    split_worker worker;
+    test_splitter splitter;
     int checked, misses, solved;
 } audit;
 
@@ -106,7 +141,7 @@ static crease_status audit_region(void *context, crease_cursor *cursor, crease_e
     (void)err;
     const crease_region *region = crease_cursor_region(cursor);
     audit *self = context;
-    split_worker *worker = &self->worker;
+    split_worker *worker = &self->splitter.worker;
     slong spare = worker->top;
     ck_assert(worker_reserve(worker, 1));
     for (slong vertex = 0; vertex < spare; vertex++) {
@@ -134,22 +169,11 @@ static crease_status audit_region(void *context, crease_cursor *cursor, crease_e
 
 static void run_audit(audit *self, const crease_net *net, double epsilon)
 {
-    split_plan plan;
-    ASSERT_OK(crease_plan_init(&plan, net, NULL, false, &err));
-    crease_plan_set_epsilon(&plan, epsilon);
     *self = (audit){0};
-    crease_scene scene;
-    crease_cursor cursor;
-    ASSERT_OK(crease_scene_init(&scene, net, NULL, &err));
-    crease_cursor_init(&cursor, &scene, 0, crease_split_guide(&plan.space), &self->worker);
-    crease_worker_init(&self->worker, &plan, &cursor);
-    self->worker.consumer = &(crease_walk_options){.leaf = audit_region, .context = self};
-    self->worker.credit = WORD_MAX;
-    crease_worker_walk(&self->worker, NULL, 0);
-    crease_worker_clear(&self->worker);
-    crease_cursor_clear(&cursor);
-    crease_scene_clear(&scene);
-    crease_plan_clear(&plan);
+    test_splitter_init(&self->splitter, net, NULL, false,
+                       &(crease_walk_options){.leaf = audit_region, .context = self});
+    test_splitter_walk(&self->splitter, FOLD_IF_IT_PAYS, epsilon);
+    test_splitter_clear(&self->splitter);
 }
 
 START_TEST(vertex_balls_hold_the_true_vertices)
@@ -166,6 +190,113 @@ START_TEST(vertex_balls_hold_the_true_vertices)
     ck_assert_int_eq(self.misses, 0);
     run_audit(&self, &net, 0);
     ck_assert_int_gt(self.misses, 0);
+    crease_net_clear(&net);
+}
+END_TEST
+
+/* How far the worker's row of a neuron is from the true one, as a share of its bound. The plan has
+ * scaled it by some power of two. */
+static double share_of_bound(const split_worker *worker, slong neuron, const fmpz *exact,
+                             const fmpz *unit)
+{
+    const double *row = worker->rows + worker->plan->place[neuron];
+    mpfr_t sum, entry;
+    mpfr_inits2(256, sum, entry, NULL);
+    fmpq *value = crease_rationals_new(1);
+    long exponent = 0;
+    for (int scaled = 0; scaled < 2; scaled++) {
+        mpfr_set_zero(sum, 1);
+        for (int k = 0; k < worker->size; k++) {
+            fmpq_set_fmpz_frac(value, exact + k, unit);
+            fmpq_get_mpfr(entry, value, MPFR_RNDN);
+            mpfr_mul_2si(entry, entry, exponent, MPFR_RNDN);
+            mpfr_sub_d(entry, entry, scaled ? row[k * LANES] : 0, MPFR_RNDN);
+            mpfr_abs(entry, entry, MPFR_RNDN);
+            mpfr_add(sum, sum, entry, MPFR_RNDN);
+        }
+        if (!mpfr_zero_p(sum))
+            exponent = lround(log2(row_norm(row, worker->size) / mpfr_get_d(sum, MPFR_RNDN)));
+    }
+    double share = mpfr_get_d(sum, MPFR_RNDN) / row[worker->size * LANES];
+    mpfr_clears(sum, entry, NULL);
+    crease_rationals_free(value, 1);
+    return share;
+}
+
+typedef struct {
+    test_splitter splitter;
+    crease_row_maker maker;
+    fmpz *exact;
+    int regions, checked;
+    double facets, tightened; /* the largest shares of bounds */
+    double looseness;         /* the largest bound in the last layer, over the largest norm */
+} row_audit;
+
+/* Checks the rows of the facets as the walk made them, and then all rows with tight bounds. */
+static crease_status audit_rows(void *context, crease_cursor *cursor, crease_error *err)
+{
+    (void)err;
+    row_audit *self = context;
+    split_worker *worker = &self->splitter.worker;
+    const crease_net *net = &worker->plan->space.net;
+    if (self->regions++ % 16)
+        return CREASE_OK;
+    for (slong i = 0; i < net->neurons; i++)
+        crease_make_row(self->exact, &self->maker, i, worker->signs);
+    for (slong f = 0; f < crease_cursor_region(cursor)->degree; f++) {
+        slong i = worker->slot_neuron[worker->facet_slots[f]];
+        self->facets = fmax(self->facets,
+                            share_of_bound(worker, i, self->exact + 3 * i, self->maker.unit + i));
+    }
+    tighten(worker, net->layers - 1);
+    double bound = 0, norm = 0;
+    for (slong i = 0; i < net->neurons; i++) {
+        const double *row = worker->rows + worker->plan->place[i];
+        self->tightened = fmax(
+            self->tightened, share_of_bound(worker, i, self->exact + 3 * i, self->maker.unit + i));
+        bound = i < net->first[net->layers - 1] ? 0 : fmax(bound, row[3 * LANES]);
+        norm = i < net->first[net->layers - 1] ? 0 : fmax(norm, row_norm(row, 3));
+    }
+    self->looseness = fmax(self->looseness, bound / norm);
+    return ++self->checked < 8 ? CREASE_OK : CREASE_ESTOPPED;
+}
+
+static void run_row_audit(row_audit *self, const crease_net *net, split_folding folding,
+                          double epsilon)
+{
+    *self = (row_audit){0};
+    crease_box box;
+    test_box_around_zero(&box, 2, 4);
+    test_splitter_init(&self->splitter, net, &box, false,
+                       &(crease_walk_options){.leaf = audit_rows, .context = self});
+    split_plan *plan = &self->splitter.plan;
+    crease_row_maker_init(&self->maker, &plan->space.net);
+    self->exact = crease_integers_new(3 * net->neurons);
+    self->splitter.worker.folds_tightly = true;
+    test_splitter_walk(&self->splitter, folding, epsilon);
+    ck_assert_int_eq(self->splitter.worker.folds > 0, folding == FOLD_ALWAYS);
+    crease_integers_free(self->exact, 3 * net->neurons);
+    crease_row_maker_clear(&self->maker);
+    test_splitter_clear(&self->splitter);
+    crease_box_clear(&box);
+}
+
+/* Summed without cancellation, these bounds would be larger than the rows. */
+START_TEST(deep_rows_are_within_bounds_that_stay_small)
+{
+    crease_rng rng = crease_rng_seeded((uint64_t)_i);
+    crease_net net;
+    row_audit self;
+    test_net_deep(&net, &rng, (test_wiring)(_i % TEST_WIRINGS), 16, 48);
+    split_folding folding = _i / TEST_WIRINGS % 2 ? FOLD_ALWAYS : FOLD_NEVER;
+    run_row_audit(&self, &net, folding, DBL_EPSILON);
+    ck_assert_int_gt(self.checked, 2);
+    ck_assert_double_le(self.facets, 1);
+    ck_assert_double_le(self.tightened, 1);
+    ck_assert_double_le(self.looseness, 0x1p-24);
+    run_row_audit(&self, &net, folding, 0);
+    ck_assert_double_gt(self.facets, 1);
+    ck_assert_double_gt(self.tightened, 1);
     crease_net_clear(&net);
 }
 END_TEST
@@ -208,5 +339,8 @@ void test_suite(TCase *tests)
 {
     tcase_add_loop_test(tests, interpolated_balls_hold_the_true_crossing, 0, test_seeds(4));
     tcase_add_loop_test(tests, vertex_balls_hold_the_true_vertices, 0, test_seeds(4));
+    tcase_add_loop_test(tests, values_at_crossings_hold_the_true_ones, 0, test_seeds(2));
+    tcase_add_loop_test(tests, deep_rows_are_within_bounds_that_stay_small, 0,
+                        test_seeds(2 * TEST_WIRINGS));
     tcase_add_test(tests, without_the_bound_the_count_is_wrong);
 }

@@ -1,7 +1,7 @@
 # What the tests share.
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support/support.h tests/support/networks.c \
-	tests/support/programs.c tests/support/runner.c
+	tests/support/programs.c tests/support/runner.c tests/support/splitter.c tests/support/splitter.h
 
 check_PROGRAMS += tests/commands tests/docs tests/arguments tests/classes tests/losses tests/models \
 	 tests/surface tests/threads

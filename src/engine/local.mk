@@ -14,7 +14,7 @@ src_libcrease_la_SOURCES += src/engine/counts.c src/engine/counts.h src/engine/w
 	src/engine/split/kernel/inline.h src/engine/split/kernel/portable.c \
 	src/engine/split/kernel/settle.h src/engine/split/kernel/sides_portable.h \
 	src/engine/split/kernel/sift.h src/engine/split/kernel/solve.h src/engine/split/kernel/tally.h
-check_PROGRAMS += tests/engines tests/error_bounds tests/long_runs tests/walk
+check_PROGRAMS += tests/engines tests/error_bounds tests/folds tests/long_runs tests/walk
 pkginclude_HEADERS += include/crease/share.h
 src_libcrease_la_SOURCES += src/engine/classes.c src/engine/split/board.c src/engine/split/counter.c
 

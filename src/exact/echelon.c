@@ -15,6 +15,25 @@ void crease_echelon_clear(crease_echelon *form)
     crease_integers_free(form->rows, form->size * form->size);
 }
 
+/* entry = (entry * pivot - a * b) / divisor. Quantised weights keep all of it within a word. */
+static void eliminate(fmpz_t entry, const fmpz_t pivot, const fmpz_t a, const fmpz_t b,
+                      const fmpz_t divisor)
+{
+    slong first = 0, second = 0;
+    if (!COEFF_IS_MPZ(*entry) && !COEFF_IS_MPZ(*pivot) && !COEFF_IS_MPZ(*a) && !COEFF_IS_MPZ(*b) &&
+        !COEFF_IS_MPZ(*divisor) && !__builtin_mul_overflow(*entry, *pivot, &first) &&
+        !__builtin_mul_overflow(*a, *b, &second) &&
+        !__builtin_sub_overflow(first, second, &first) && first >= COEFF_MIN &&
+        first <= COEFF_MAX) {
+        *entry = first / *divisor;
+        return;
+    }
+    fmpz_mul(entry, entry, pivot);
+    fmpz_submul(entry, a, b);
+    if (!fmpz_is_one(divisor))
+        fmpz_divexact(entry, entry, divisor);
+}
+
 void crease_echelon_add(crease_echelon *form)
 {
     int size = form->size;
@@ -26,10 +45,8 @@ void crease_echelon_add(crease_echelon *form)
         open ^= UINT64_C(1) << column;
         for (uint64_t left = open; left; left &= left - 1) {
             fmpz *entry = row + lowest_bit(left);
-            fmpz_mul(entry, entry, above + column);
-            fmpz_submul(entry, row + column, above + lowest_bit(left));
-            if (r > 0)
-                fmpz_divexact(entry, entry, above - size + form->pivot[r - 1]);
+            eliminate(entry, above + column, row + column, above + lowest_bit(left),
+                      r > 0 ? above - size + form->pivot[r - 1] : &(fmpz){1});
         }
         fmpz_zero(row + column);
     }

@@ -15,9 +15,9 @@ static split_fold *new_fold(const split_plan *plan)
     const slong neurons = plan->space.net.neurons;
     split_fold *fold = crease_alloc(1, sizeof(split_fold));
     fold->sources = crease_alloc(neurons + 1, sizeof(fold_source));
-    fold->excesses = crease_alloc(plan->most_open, sizeof(fold_excess));
-    fold->sums = crease_alloc_aligned((size_t)plan->most_open * LANES * sizeof(double));
-    fold->term_of = crease_alloc(plan->most_open, sizeof(slong));
+    fold->excesses = crease_alloc(neurons, sizeof(fold_excess));
+    fold->sums = crease_alloc_aligned((size_t)neurons * LANES * sizeof(double));
+    fold->term_of = crease_alloc(neurons, sizeof(slong));
     fold->terms = crease_alloc(plan->most_terms + 1, sizeof(fold_term));
     fold->dead = crease_alloc(neurons, sizeof(int32_t));
     crease_arena_init(&fold->scratch);
@@ -45,7 +45,7 @@ split_fold *crease_fold_start(split_worker *worker, split_batch *batch, slong op
     split_fold *fold = worker->fold;
     fold->serial++;
     fold->vertices = vertices;
-    fold->open = fold->earlier = fold->dead_count = 0;
+    fold->open = fold->earlier = fold->dead_count = fold->multiples = 0;
     fold->first_layer = fold->layer = batch->layer;
     fold->from_plan = batch->layers == worker->plan->layers;
     fold->tight = fold->from_plan && worker->folds_tightly;
@@ -53,7 +53,7 @@ split_fold *crease_fold_start(split_worker *worker, split_batch *batch, slong op
     fold->mark = worker->arena;
     fold->layers = arena_take(&worker->arena, (size_t)layers * sizeof(split_layer));
     const slong work = batch->layers[batch->layer + 1].work;
-    fold->most_work = work / 2;
+    fold->most_work = worker->plan->folding == FOLD_ALWAYS ? WORD_MAX : work / 2;
     batch->fold_below = open / 2;
     worker->tight = FLINT_MIN(worker->tight, batch->layer); /* later rows will be overwritten */
     worker->credit -= work / LANES;
@@ -95,6 +95,7 @@ static void keep_multiples(fold_source *source, split_fold *fold, int lane)
     arena_shorten(&fold->scratch, multiples, (size_t)(count + 2) * sizeof(fold_multiple));
     source->multiples = multiples;
     source->count = count;
+    fold->multiples += count;
 }
 
 static void add_excess(split_fold *fold, const fold_block *block, int lane, int32_t neuron,
@@ -127,7 +128,7 @@ void crease_fold_list_terms(split_fold *fold, const split_worker *worker, const 
     fold->term_count = next - fold->terms;
 }
 
-bool crease_fold_record(split_fold *fold, split_worker *worker, const fold_block *block,
+void crease_fold_record(split_fold *fold, split_worker *worker, const fold_block *block,
                         const int32_t *neurons, slong count)
 {
     const split_plan *plan = worker->plan;
@@ -152,15 +153,12 @@ bool crease_fold_record(split_fold *fold, split_worker *worker, const fold_block
         const bool silent = fold->from_plan && !worker_passes_on(worker, neuron);
         if (!open && (plan->last_reader[neuron] == 0 || silent))
             continue;
-        if (open && fold->open == plan->most_open)
-            return false;
         *source = (fold_source){fold->serial, open ? (int32_t)fold->open : -1, 0, NULL,
                                 block->norm[lane]};
         keep_multiples(source, fold, lane);
         if (open)
             add_excess(fold, block, lane, neuron, positive);
     }
-    return true;
 }
 
 /* Lists the coordinates, and the excesses that the layer's open neurons read. */
@@ -200,13 +198,17 @@ static void put_neuron(split_block *block, slong lane, const split_fold *fold,
     block->floor[lane] = excess->floor + terms * worker->plan->epsilon * excess->norm;
 }
 
-static void make_open_layer(split_layer *layer, split_fold *fold, split_worker *worker)
+/* Returns false, before it takes room for weights, if the layer is too much work. */
+static bool make_open_layer(split_layer *layer, split_fold *fold, split_worker *worker)
 {
     crease_arena *arena = &worker->arena;
     const slong width = fold->open - fold->earlier, count = whole_lanes(width) / LANES;
     split_term *terms =
         arena_take(arena, (size_t)(worker->size + fold->earlier) * sizeof(split_term));
     const slong term_count = list_terms(terms, fold, worker);
+    fold->most_work -= count * (term_count + SIFTING_WORK);
+    if (fold->most_work < 0)
+        return false;
     split_block *blocks = arena_take(arena, (size_t)count * sizeof(split_block));
     const size_t bytes = (size_t)term_count * LANES * sizeof(double);
     for (slong b = 0; b < count; b++)
@@ -221,6 +223,7 @@ static void make_open_layer(split_layer *layer, split_fold *fold, split_worker *
         put_neuron(blocks + i / LANES, i % LANES, fold, worker, excess);
     }
     *layer = (split_layer){.blocks = blocks, .neurons = neurons, .width = width, .place = -1};
+    return true;
 }
 
 bool crease_fold_end_layer(split_fold *fold, split_worker *worker)
@@ -235,11 +238,10 @@ bool crease_fold_end_layer(split_fold *fold, split_worker *worker)
     split_layer *layer = fold->layers + fold->layer;
     if (fold->layer++ == fold->first_layer)
         *layer = (split_layer){0};
-    else
-        make_open_layer(layer, fold, worker);
-    fold->most_work -= crease_layer_work(layer);
+    else if (!make_open_layer(layer, fold, worker))
+        return false;
     fold->earlier = fold->open;
-    return fold->most_work > 0;
+    return true;
 }
 
 void crease_fold_mark_dead(split_worker *worker, const split_batch *batch, const split_cone *cone,
@@ -258,7 +260,7 @@ void crease_fold_finish(split_fold *fold, split_worker *worker, split_batch *bat
         worker->arena = fold->mark;
         return;
     }
-    crease_layers_measure(fold->layers, batch->layer, worker->plan->space.net.layers);
+    crease_layers_measure(fold->layers, worker->plan, batch->layer);
     batch->layers = fold->layers;
     const size_t bytes = (size_t)fold->dead_count * sizeof(int32_t);
     batch->dead = memcpy(arena_take(&worker->arena, bytes + 1), fold->dead, bytes);

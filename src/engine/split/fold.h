@@ -4,8 +4,9 @@
 
 #include "engine/split/worker.h"
 
-/* On a cone with more vertices, cutting costs more than rows do. */
-enum { FOLD_MAX_VERTICES = 128 };
+/* On a cone with more vertices, cutting costs more than rows do. The others bound a fold's time
+ * and memory; a smaller cone will have fewer. */
+enum { FOLD_MAX_VERTICES = 128, FOLD_MAX_OPEN = 1 << 12, FOLD_MAX_MULTIPLES = 1 << 22 };
 
 /* An open neuron, whose row has a 1-norm of at most `norm` under any signs. */
 typedef struct {
@@ -59,7 +60,7 @@ struct split_fold {
     bool tight;     /* errors are followed jointly */
     split_layer *layers;
     int32_t *dead; /* the later neurons that vanish on the whole cone */
-    slong dead_count;
+    slong dead_count, multiples;
     slong most_work;                 /* what a pass through the result may still cost */
     double errors, norms, row_norms; /* summed over the current layer */
 };
@@ -71,9 +72,11 @@ split_fold *crease_fold_start(split_worker *worker, split_batch *batch, slong op
 void crease_fold_list_terms(split_fold *fold, const split_worker *worker, const split_block *block);
 
 /* Gives the first `count` neurons of a block, or all, their usual signs, and records their
- * multiples and extents. This and the next return whether to go on. */
-bool crease_fold_record(split_fold *fold, split_worker *worker, const fold_block *block,
+ * multiples and extents. */
+void crease_fold_record(split_fold *fold, split_worker *worker, const fold_block *block,
                         const int32_t *neurons, slong count);
+
+/* Returns whether folding is still worthwhile. */
 bool crease_fold_end_layer(split_fold *fold, split_worker *worker);
 
 /* If `keep`, gives the batch its new layers, which last as long as the worker's arena does. */
@@ -83,6 +86,11 @@ void crease_fold_finish(split_fold *fold, split_worker *worker, split_batch *bat
 /* Records, or forgets, that the batch's dead neurons vanish at each vertex. */
 void crease_fold_mark_dead(split_worker *worker, const split_batch *batch, const split_cone *cone,
                            bool zero);
+
+static inline bool fold_is_too_large(const split_fold *fold)
+{
+    return fold->open > FOLD_MAX_OPEN || fold->multiples > FOLD_MAX_MULTIPLES;
+}
 
 void crease_fold_free(split_fold *fold);
 

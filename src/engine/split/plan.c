@@ -9,9 +9,9 @@
 #include "base/memory.h"
 #include "base/rng.h"
 
-/* Sifting a block costs about as much as so many terms. Folding is tried when a pass through the
+/* Folding is tried when a pass through the
  * later layers, and all the passes that the open neurons are likely to cause, cost this much. */
-enum { SIFTING_WORK = 16, FOLD_LEAST_PASS = 600, FOLD_LEAST_WORK = 40000 };
+enum { FOLD_LEAST_PASS = 600, FOLD_LEAST_WORK = 40000 };
 
 /* Neurons split in a shuffled order: a sorted run of parallel ones would otherwise make the tree as
  * deep as the layer is wide. The basis neurons, which have split already, come last.
@@ -173,7 +173,7 @@ static void fill_layer(split_plan *plan, scaling *scales, slong layer, slong fir
     }
 }
 
-slong crease_layer_work(const split_layer *layer)
+static slong layer_work(const split_layer *layer)
 {
     slong work = 0;
     for (slong b = 0; b * LANES < layer->width; b++)
@@ -189,15 +189,30 @@ static slong likely_passes(slong open, slong layers)
     return 1 + cuts + cuts * cuts / 4;
 }
 
-void crease_layers_measure(split_layer *layers, slong first, slong end)
+static slong fewest_to_fold(const split_plan *plan, slong layer, slong later_work)
 {
-    for (slong l = end - 1, later = 0; l >= first; l--) {
-        slong open = later < FOLD_LEAST_PASS ? WORD_MAX : 1;
-        while (open < WORD_MAX && likely_passes(open, end - l) * later < FOLD_LEAST_WORK)
-            open++;
-        layers[l].fold_from = open;
-        layers[l].work = later += crease_layer_work(layers + l);
+    if (plan->folding == FOLD_ALWAYS && later_work > 0)
+        return 1;
+    if (plan->folding == FOLD_NEVER || later_work < FOLD_LEAST_PASS)
+        return WORD_MAX;
+    slong open = 1;
+    while (likely_passes(open, plan->space.net.layers - layer) * later_work < FOLD_LEAST_WORK)
+        open++;
+    return open;
+}
+
+void crease_layers_measure(split_layer *layers, const split_plan *plan, slong first)
+{
+    for (slong l = plan->space.net.layers - 1, later = 0; l >= first; l--) {
+        layers[l].fold_from = fewest_to_fold(plan, l, later);
+        layers[l].work = later += layer_work(layers + l);
     }
+}
+
+void crease_plan_set_folding(split_plan *plan, split_folding folding)
+{
+    plan->folding = folding;
+    crease_layers_measure(plan->layers, plan, 0);
 }
 
 void crease_plan_set_epsilon(split_plan *plan, double epsilon)
@@ -239,9 +254,8 @@ crease_status crease_plan_init(split_plan *plan, const crease_net *net, const cr
     }
     flint_free(space);
     flint_free(scales.read);
-    crease_layers_measure(plan->layers, 0, net->layers);
-    plan->most_open = net->neurons / 2;
-    plan->most_terms = FLINT_MAX(plan->most_terms, plan->space.size + plan->most_open);
+    crease_plan_set_folding(plan, space_is_huge(&plan->space) ? FOLD_NEVER : FOLD_IF_IT_PAYS);
+    plan->most_terms = FLINT_MAX(plan->most_terms, plan->space.size + net->neurons);
     crease_plan_set_epsilon(plan, DBL_EPSILON);
     return CREASE_OK;
 }

@@ -29,6 +29,9 @@ typedef struct {
     bool same_terms; /* as the block before, in the same layer */
 } split_block;
 
+/* Sifting a block costs about as much as so many terms. */
+enum { SIFTING_WORK = 16 };
+
 /* A layer of the plan, or what a fold has left of one. */
 typedef struct {
     const split_block *blocks;
@@ -38,6 +41,8 @@ typedef struct {
     slong work;      /* in making the rows of this layer and all later ones, as a number of terms */
     slong fold_from; /* the fewest open neurons here for which it pays to fold the later layers */
 } split_layer;
+
+typedef enum { FOLD_IF_IT_PAYS, FOLD_NEVER, FOLD_ALWAYS } split_folding;
 
 typedef struct {
     split_space space;
@@ -50,7 +55,7 @@ typedef struct {
     slong stride, lead, block_count;
     slong most_terms; /* in a block */
     slong fan_in;     /* the most terms of one neuron */
-    slong most_open;  /* in a fold */
+    split_folding folding;
     split_block *blocks;
     split_layer *layers;
     int32_t *neuron_at; /* per lane of each block */
@@ -68,8 +73,9 @@ crease_status crease_plan_init(split_plan *plan, const crease_net *net, const cr
                                bool cells, crease_error *err);
 void crease_plan_clear(split_plan *plan);
 
-/* Sets epsilon, and gamma with it. Only a test has reason to. */
+/* Only a test has reason to call these. The first sets gamma too. */
 void crease_plan_set_epsilon(split_plan *plan, double epsilon);
+void crease_plan_set_folding(split_plan *plan, split_folding folding);
 
 static inline slong plan_place(const split_plan *plan, slong block, slong lane)
 {
@@ -87,10 +93,7 @@ static inline slong whole_lanes(slong count)
     return (count + LANES - 1) / LANES * LANES;
 }
 
-/* The work in making one layer's rows. */
-slong crease_layer_work(const split_layer *layer);
-
-/* Sets `work` and `fold_from` in the layers from `first` to before `end`. */
-void crease_layers_measure(split_layer *layers, slong first, slong end);
+/* Sets `work` and `fold_from` in the layers from `first` on. */
+void crease_layers_measure(split_layer *layers, const split_plan *plan, slong first);
 
 #endif

@@ -44,7 +44,7 @@ void crease_worker_init(split_worker *worker, const split_plan *plan, crease_cur
                              .row_epoch = crease_alloc(net->neurons, sizeof(uint64_t)),
                              .slot_neuron = crease_alloc(slots, sizeof(int32_t)),
                              .owned = crease_alloc(slots / 64 + 1, sizeof(uint64_t)),
-                             .live = crease_alloc(2 * (plan->most_terms + 1), sizeof(int32_t)),
+                             .live = crease_alloc(plan->most_terms + 1, sizeof(int32_t)),
                              .path = crease_alloc(net->neurons + 1, 1),
                              .degrees = crease_alloc(slots, sizeof(uint64_t)),
                              .degree_limit = 66,

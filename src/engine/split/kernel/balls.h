@@ -7,8 +7,7 @@
 
 #include <math.h>
 
-/* Lists the terms that count under the current signs, as (place of the row, place of the weights).
- */
+/* Lists the terms that count under the current signs, in worker->live. */
 INLINE slong list_live_terms(split_worker *worker, const split_block *block)
 {
     int32_t *live = worker->live;
@@ -16,8 +15,7 @@ INLINE slong list_live_terms(split_worker *worker, const split_block *block)
     const split_term *terms = block->terms;
     slong count = 0;
     for (slong t = 0, total = block->term_count; t < total; t++) {
-        live[2 * count] = terms[t].place;
-        live[2 * count + 1] = (int32_t)(t * LANES);
+        live[count] = (int32_t)t;
         count += signs[terms[t].neuron] == terms[t].side;
     }
     return count;
@@ -41,9 +39,10 @@ INLINE void make_rows(double *made, const split_worker *worker, const split_bloc
             sum[g][k] = lanes_all(0);
     }
     for (slong t = 0; t < count; t++) {
-        const double *source = worker->rows + live[2 * t];
+        const slong term = live[t];
+        const double *source = worker->rows + blocks->terms[term].place;
         EACH_BELOW (g, group) {
-            lanes weight = lanes_load(blocks[g].weights + live[2 * t + 1]);
+            lanes weight = lanes_load(blocks[g].weights + term * LANES);
             EACH_BELOW (k, size)
                 sum[g][k] = lanes_fma(weight, lanes_all(source[k * LANES]), sum[g][k]);
             error[g] = lanes_fma(lanes_abs(weight), lanes_all(source[size * LANES]), error[g]);

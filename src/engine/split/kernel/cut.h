@@ -56,10 +56,14 @@ OUT_OF_LINE void place_anywhere(split_worker *worker, slong vertex)
     worker->state[vertex] = VERTEX_INTERPOLATED;
 }
 
+/* What new vertices need: values while another lane of the batch cuts the cone, and coordinates
+ * unless the batch is final. */
+enum { NEED_VALUES = 1, NEED_COORDINATES = 2 };
+
 /* Appends a new vertex for each edge to both sides. A lane needs arithmetic there only if the ends
  * have opposite signs; otherwise it has whatever sign either end has. */
 INLINE void cross_edges(split_worker *worker, split_batch *batch, split_cone *near, split_cone *far,
-                        slong count, int lane, slong slot, slong words, bool final)
+                        slong count, int lane, slong slot, slong words, int needs)
 {
     const uint64_t *edges = worker->edges, others = both_signs(ALL_LANES) ^ tag_lane(lane);
     uint64_t *near_on = near->on, *near_tag = near->tag, *far_on = far->on, *far_tag = far->tag;
@@ -79,21 +83,24 @@ INLINE void cross_edges(split_worker *worker, split_batch *batch, split_cone *ne
 
         const split_probe *from = probes + tag_probe(tag_a), *to = probes + tag_probe(tag_b);
         crossing at = find_crossing(from, to, lane);
-        interpolate((double *)(probes + probe), (const double *)from, (const double *)to, LANES, at,
-                    floor);
-        uint64_t certain =
-            certain_signs(lanes_load(probes[probe].value), lanes_load(probes[probe].radius));
-        if (!final)
+        uint64_t certain = 0;
+        if (needs & NEED_VALUES) {
+            interpolate((double *)(probes + probe), (const double *)from, (const double *)to, LANES,
+                        at, floor);
+            certain =
+                certain_signs(lanes_load(probes[probe].value), lanes_load(probes[probe].radius));
+        }
+        if (needs & NEED_COORDINATES)
             place_vertex(worker, probe, tag_probe(tag_a), tag_probe(tag_b), at,
                          batch->lanes.neurons[lane]);
 
         const uint64_t at_either_end = (tag_a | tag_b) & others;
-        const unsigned opposite = crossing_lanes(at_either_end);
+        const unsigned opposite = needs & NEED_VALUES ? crossing_lanes(at_either_end) : 0;
         const unsigned open = opposite & ~lanes_with_sign(certain);
         const uint64_t signs = at_either_end & (certain | ~both_signs(opposite));
         uint64_t tag = signs | tag_new(probe, tag_a & tag_b);
         if (UNLIKELY(open)) {
-            if (final)
+            if (!(needs & NEED_COORDINATES))
                 place_anywhere(worker, probe);
             tag = settle_signs(worker, batch, tag, open, on, words);
         }
@@ -130,9 +137,12 @@ INLINE bool cut_words(split_cone *side, split_worker *worker, split_batch *batch
     for (int turn = 0; UNLIKELY(cone->count + count > room) && turn < 2; turn++)
         crease_cone_grow(side + turn, &worker->arena, cone->count + count, words);
     if (batch->final)
-        cross_edges(worker, batch, near, far, count, lane, slot, words, true);
+        cross_edges(worker, batch, near, far, count, lane, slot, words, NEED_VALUES);
+    else if (!without_first(crossing_lanes(cone->seen)))
+        cross_edges(worker, batch, near, far, count, lane, slot, words, NEED_COORDINATES);
     else
-        cross_edges(worker, batch, near, far, count, lane, slot, words, false);
+        cross_edges(worker, batch, near, far, count, lane, slot, words,
+                    NEED_VALUES | NEED_COORDINATES);
     for (int turn = 0; UNLIKELY(flat) && turn < 2; turn++)
         crease_cone_add_zeros(side + turn, cone, lane, slot, &worker->arena);
     return true;

@@ -143,7 +143,7 @@ static void enter_root(split_worker *worker, const split_cone *cone)
                                        net->first[1] - plan->space.basis_count}};
     start.sifted_at = -1;
     start.layers = plan->layers;
-    start.fold_below = WORD_MAX;
+    start.fold_below = FOLD_MAX_OPEN;
     open_batch(worker, cone, &start);
 }
 

@@ -102,15 +102,15 @@ INLINE void bound_sized(fold_block *found, split_fold *fold, const double *rows,
 
 /* Bounds the first `count` neurons of a block, whose multiples are in fold->sums, and records them.
  */
-static bool fold_block_of(split_fold *fold, split_worker *worker, const double *rows,
-                          const int32_t *neurons, slong count, const cone_points *at)
+static void bound_block(split_fold *fold, split_worker *worker, const double *rows,
+                        const int32_t *neurons, slong count, const cone_points *at)
 {
     fold_block found;
     if (worker->size == 3)
         bound_sized(&found, fold, rows, at, 3);
     else
         bound_sized(&found, fold, rows, at, worker->size);
-    return crease_fold_record(fold, worker, &found, neurons, count);
+    crease_fold_record(fold, worker, &found, neurons, count);
 }
 
 /* Returns whether folding is still worthwhile. */
@@ -125,15 +125,16 @@ INLINE bool fold_layer(split_fold *fold, split_worker *worker, const split_layer
     double *roundings = arena_take(&fold->scratch, (size_t)blocks * LANES * sizeof(double));
     make_any_layer(worker, layer, rows);
     for (slong b = 0; b < blocks; b++) {
+        if (fold_is_too_large(fold))
+            return false;
         if (!layer->blocks[b].same_terms)
             crease_fold_list_terms(fold, worker, layer->blocks + b);
         const lanes rounding = sum_multiples(fold, worker->plan, layer->blocks + b);
         double *error = rows + b * stride + worker->size * LANES;
         lanes_store(roundings + b * LANES, rounding);
         lanes_store(error, lanes_add(lanes_load(error), rounding));
-        if (!fold_block_of(fold, worker, rows + b * stride, layer->neurons + b * LANES,
-                           layer->width - b * LANES, at))
-            return false;
+        bound_block(fold, worker, rows + b * stride, layer->neurons + b * LANES,
+                    layer->width - b * LANES, at);
     }
     if (layer->place < 0)
         send_rows_home(worker, layer, rows, worker->size);
@@ -152,11 +153,10 @@ OUT_OF_LINE void fold_later_layers(split_worker *worker, split_batch *batch, con
     split_fold *fold = crease_fold_start(worker, batch, list->count, cone->count);
     if (fold->tight)
         tighten(worker, batch->layer);
-    bool worthwhile = true;
-    for (slong b = 0; worthwhile && b * LANES < list->count; b++)
-        worthwhile = fold_block_of(fold, worker, list->rows + b * plan->stride,
-                                   list->neurons + b * LANES, list->count - b * LANES, at);
-    worthwhile = worthwhile && crease_fold_end_layer(fold, worker);
+    for (slong b = 0; b * LANES < list->count; b++)
+        bound_block(fold, worker, list->rows + b * plan->stride, list->neurons + b * LANES,
+                    list->count - b * LANES, at);
+    bool worthwhile = crease_fold_end_layer(fold, worker);
     if (worthwhile && fold->tight)
         follow_layer(worker, batch->layer, NULL);
     for (slong l = batch->layer + 1; worthwhile && l < plan->space.net.layers; l++)

@@ -50,7 +50,8 @@ OUT_OF_LINE uint64_t settle_signs(split_worker *worker, split_batch *batch, uint
             open ^= left & -left;
     const double *rows = batch->lanes.rows;
     double tighter[(SPLIT_MAX_SIZE + 1) * LANES];
-    bool loose = batch->layer >= SHALLOW_LAYERS, just_tightened = false;
+    bool loose = batch->layer >= SHALLOW_LAYERS && !space_is_huge(&worker->plan->space);
+    bool just_tightened = false;
     while (open) {
         tag |= evaluate_again(worker, rows, probe) & both_signs(open);
         open &= ~lanes_with_sign(tag);

@@ -59,42 +59,62 @@ INLINE void record_signs(int8_t *signs, const int32_t *neurons, unsigned positiv
     }
 }
 
-/* Returns the neurons of list that may vanish somewhere on the cone, in order. If `record`, the
- * others get their signs. */
+/* Returns the lanes of block b that may vanish somewhere on the cone. If `record`, the others get
+ * their signs. */
+INLINE unsigned find_hits(split_worker *worker, const split_list *list, slong b,
+                          const cone_points *at, slong vertices, bool record, int size)
+{
+    const double *rows = list->rows + b * (size + 1) * LANES;
+    lanes row[SPLIT_MAX_SIZE];
+    load_rows(row, rows, size);
+    lanes least = value_at(row, at->points[0], size), most = least;
+    for (slong v = 1; v < vertices; v++) {
+        lanes value = value_at(row, at->points[v], size);
+        least = lanes_min(least, value);
+        most = lanes_max(most, value);
+    }
+    const lanes radius = value_radius(row, lanes_load(rows + size * LANES), at->radii, size);
+    const unsigned positive = lanes_greater(least, radius);
+    const unsigned negative = lanes_greater(lanes_sub(lanes_all(0), radius), most);
+    const unsigned all = first_lanes(list->count - b * LANES);
+    if (record)
+        record_signs(worker->signs, list->neurons + b * LANES, positive, negative, all);
+    return all & ~(positive | negative);
+}
+
+/* Returns the neurons of list that may vanish somewhere on the cone, in order. The end of a loop
+ * over hits is hard to predict, so a word's worth of blocks share one. */
 INLINE split_list drop_misses(split_worker *worker, const split_list *list, const cone_points *at,
                               slong vertices, bool record, int size)
 {
-    const slong stride = (size + 1) * LANES, blocks = (list->count + LANES - 1) / LANES;
-    double *kept = arena_take(&worker->arena, (size_t)(blocks * stride) * sizeof(double));
-    int32_t *neurons = arena_take(&worker->arena, (size_t)list->count * sizeof(int32_t));
-    slong count = 0;
-    for (slong b = 0; b < blocks; b++) {
-        const double *rows = list->rows + b * stride;
-        lanes row[SPLIT_MAX_SIZE];
-        load_rows(row, rows, size);
-        lanes least = value_at(row, at->points[0], size), most = least;
-        for (slong v = 1; v < vertices; v++) {
-            lanes value = value_at(row, at->points[v], size);
-            least = lanes_min(least, value);
-            most = lanes_max(most, value);
-        }
-        lanes radius = value_radius(row, lanes_load(rows + size * LANES), at->radii, size);
-        unsigned positive = lanes_greater(least, radius),
-                 all = first_lanes(list->count - b * LANES);
-        unsigned negative = lanes_greater(lanes_sub(lanes_all(0), radius), most);
-        EACH_BELOW (k, size + 1)
-            lanes_store(kept + b * stride + k * LANES, lanes_all(0));
-        const int32_t *own = list->neurons + b * LANES;
-        if (record)
-            record_signs(worker->signs, own, positive, negative, all);
-        for (unsigned left = all & ~(positive | negative); left; left &= left - 1, count++) {
+    const size_t stride = (size_t)(size + 1) * LANES;
+    const slong blocks = whole_lanes(list->count) / LANES, per_word = 64 / LANES;
+    double *kept = arena_take(&worker->arena,
+                              (size_t)blocks * (stride * sizeof(double) + LANES * sizeof(int32_t)));
+    int32_t *neurons = (int32_t *)(kept + (size_t)blocks * stride);
+    size_t count = 0;
+    for (slong first = 0; first < blocks; first += per_word) {
+        const slong end = FLINT_MIN(first + per_word, blocks);
+        uint64_t hits = 0;
+        for (slong b = first; b < end; b++)
+            hits |= (uint64_t)find_hits(worker, list, b, at, vertices, record, size)
+                    << (b - first) * LANES;
+        if (!hits)
+            continue;
+        const size_t last_block = (count + (size_t)bit_count(hits) - 1) / LANES;
+        if (last_block * LANES >= count) /* no lane of it is filled yet, and some may never be */
+            EACH_BELOW (k, size + 1)
+                lanes_store(kept + last_block * stride + k * LANES, lanes_all(0));
+        for (; hits; hits &= hits - 1, count++) {
+            const size_t i = (size_t)(first * LANES + lowest_bit(hits));
+            const double *from = list->rows + i / LANES * stride + i % LANES;
             double *to = kept + count / LANES * stride + count % LANES;
             EACH_BELOW (k, size + 1)
-                to[k * LANES] = rows[k * LANES + lowest_bit(left)];
-            neurons[count] = own[lowest_bit(left)];
+                to[k * LANES] = from[k * LANES];
+            neurons[count] = list->neurons[i];
         }
     }
-    return (split_list){kept, neurons, count};
+    return (split_list){kept, neurons, (slong)count};
 }
 
 /* Gives every vertex of cone a new probe, with the batch's exact signs, in `tagged`. */
@@ -143,7 +163,7 @@ INLINE split_list enter_layer(split_worker *worker, split_batch *batch, int size
     const slong l = ++batch->layer;
     const split_layer *layer = batch->layers + l;
     batch->sifted_at = -1;
-    batch->fold_below = WORD_MAX;
+    batch->fold_below = FOLD_MAX_OPEN;
     worker->layer_epoch[l]++;
     worker->tight = FLINT_MIN(worker->tight, l - 1);
     const bool folded = layer->place < 0;

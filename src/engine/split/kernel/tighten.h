@@ -67,9 +67,9 @@ INLINE void weigh_block(transition *step, split_covariance *next, const split_wo
     const int32_t *live = worker->live, *member = worker->member;
     lanes spread = lanes_all(0);
     for (slong t = 0; t < count; t++) {
-        const slong s = member[block->terms[live[2 * t + 1] / LANES].neuron];
-        const lanes weight = lanes_abs(lanes_load(block->weights + live[2 * t + 1]));
-        const double error = worker->rows[live[2 * t] + worker->size * LANES];
+        const slong s = member[block->terms[live[t]].neuron];
+        const lanes weight = lanes_abs(lanes_load(block->weights + (slong)live[t] * LANES));
+        const double error = worker->rows[block->terms[live[t]].place + worker->size * LANES];
         own = lanes_fma(weight, lanes_all(s < 0 ? error : last->members[s].rounding), own);
         spread = lanes_fma(weight, lanes_all(s < 0 ? 0 : last->members[s].deviation), spread);
     }
@@ -87,11 +87,11 @@ INLINE void weigh_block(transition *step, split_covariance *next, const split_wo
         step->own[step->count + k] = owns[chosen[k]];
     }
     for (slong t = 0; t < count; t++) {
-        const slong s = member[block->terms[live[2 * t + 1] / LANES].neuron];
+        const slong s = member[block->terms[live[t]].neuron];
         if (s < 0)
             continue;
         double scaled[LANES], *to = step->weights + s * step->stride + step->count;
-        lanes_store(scaled, lanes_mul(lanes_mul(lanes_load(block->weights + live[2 * t + 1]),
+        lanes_store(scaled, lanes_mul(lanes_mul(lanes_load(block->weights + (slong)live[t] * LANES),
                                                 lanes_all(last->members[s].scale)),
                                       inverse));
         for (int k = 0; k < found; k++)
