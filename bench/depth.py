@@ -14,10 +14,11 @@ import sys
 import tempfile
 from typing import Any, NamedTuple
 
-DEPTHS = (5, 10, 20, 30, 40)
+DEPTHS = (10, 20, 30, 40)
 LEAST_REGIONS = 30_000
 LARGEST_BOX = 64.0
-TRIALS = 3
+LEAST_TRIALS = 3
+LEAST_SECONDS = 0.4
 
 
 class Family(NamedTuple):
@@ -68,17 +69,20 @@ def count(crease: str, model: pathlib.Path, side: float) -> tuple[float, int]:
     return seconds, json.loads(done.stdout)["regions"]
 
 
+def fastest(crease: str, model: pathlib.Path, side: float) -> float:
+    times: list[float] = []
+    while len(times) < LEAST_TRIALS or sum(times) < LEAST_SECONDS:
+        times.append(count(crease, model, side)[0])
+    return min(times)
+
+
 def cost(crease: str, model: pathlib.Path) -> tuple[float, int]:
     """Microseconds a region, less the time for an almost empty box, and the regions counted."""
-    start = min(count(crease, model, 2**-30)[0] for _ in range(TRIALS))
     side = 2**-6
-    while True:
-        seconds, regions = count(crease, model, side)
-        if regions >= LEAST_REGIONS or side >= LARGEST_BOX:
-            break
+    while (regions := count(crease, model, side)[1]) < LEAST_REGIONS and side < LARGEST_BOX:
         side *= 4 if 16 * regions < LEAST_REGIONS else 2
-    seconds = min(seconds, *(count(crease, model, side)[0] for _ in range(TRIALS - 1)))
-    return 1e6 * (seconds - start) / regions, regions
+    seconds = fastest(crease, model, side) - fastest(crease, model, 2**-30)
+    return 1e6 * seconds / regions, regions
 
 
 def figure(costs: dict[Family, list[float]]) -> str:
