@@ -9,9 +9,10 @@
 #include "base/memory.h"
 #include "base/rng.h"
 
-/* Folding is tried when a pass through the
- * later layers, and all the passes that the open neurons are likely to cause, cost this much. */
-enum { FOLD_LEAST_PASS = 600, FOLD_LEAST_WORK = 40000 };
+/* Folding is tried when a pass through the later layers, and all the passes that the open neurons
+ * are likely to cause, cost this much. The first terms of each of the plan's layers do not count:
+ * a narrow layer is too cheap to gain. */
+enum { FOLD_LAYER_WORK = 45, FOLD_LEAST_PASS = 600, FOLD_LEAST_WORK = 40000 };
 
 /* Neurons split in a shuffled order: a sorted run of parallel ones would otherwise make the tree as
  * deep as the layer is wide. The basis neurons, which have split already, come last.
@@ -204,7 +205,10 @@ static slong fewest_to_fold(const split_plan *plan, slong layer, slong later_wor
 void crease_layers_measure(split_layer *layers, const split_plan *plan, slong first)
 {
     for (slong l = plan->space.net.layers - 1, later = 0; l >= first; l--) {
-        layers[l].fold_from = fewest_to_fold(plan, l, later);
+        const slong spared = layers == plan->layers && plan->folding != FOLD_ALWAYS
+                                 ? later - FOLD_LAYER_WORK * (plan->space.net.layers - 1 - l)
+                                 : later;
+        layers[l].fold_from = fewest_to_fold(plan, l, spared);
         layers[l].work = later += layer_work(layers + l);
     }
 }
