@@ -69,7 +69,7 @@ fuzz_enough() {
     : >"$dir/$name.log"
     [ -n "$seconds" ] || fuzz -seed=1 -runs="${RUNS:-3000}" || return
     while [ "$used" -lt "${seconds:-0}" ]; do
-        fuzz -max_total_time=$((seconds - used + 1)) || return
+        fuzz -max_total_time=$((seconds - used + 20)) || return
     done
 }
 
