@@ -28,6 +28,19 @@ static double *zeroed_scratch(crease_rough_system *system, slong size)
     return memset(system->scratch, 0, (size_t)size * sizeof(double));
 }
 
+/* Written out like this, the loop becomes vector code. */
+static inline void add_multiple(double *restrict sum, const double *restrict row, double factor,
+                                slong length)
+{
+    slong j = 0;
+    for (; j + 1 < length; j += 2) {
+        sum[j] += factor * row[j];
+        sum[j + 1] += factor * row[j + 1];
+    }
+    if (j < length)
+        sum[j] += factor * row[j];
+}
+
 /* The lower triangle of A^T A or of A A^T, of order n. */
 static void gram_matrix(double *gram, slong n, const crease_rough_system *system,
                         crease_relation which, bool spanning)
@@ -37,8 +50,7 @@ static void gram_matrix(double *gram, slong n, const crease_rough_system *system
             continue;
         const double *row = system->rows[i].entry + 1;
         for (slong j = 0; spanning && j < n; j++)
-            for (slong k = 0; k <= j; k++)
-                gram[j * n + k] += row[j] * row[k];
+            add_multiple(gram + j * n, row, row[j], j + 1);
         for (slong other = 0, b = 0; !spanning && other <= i; other++) {
             if (system->relations[other] != which)
                 continue;
@@ -97,6 +109,28 @@ double crease_rough_least_singular(crease_rough_system *system, crease_relation 
     return 0;
 }
 
+/* On the cone the m rows are >= 0, so their sum is at least s |z|, for s a lower bound on their
+ * least singular value. The section is sum = s. Summing errs by at most 2 m^2 u in 1-norm. */
+bool crease_rough_make_section(crease_rough_system *cone)
+{
+    crease_rough *section = cone->rows + cone->count - 1;
+    double summed = 0;
+    memset(section->entry, 0, (size_t)(cone->dim + 1) * sizeof(double));
+    section->error = 0;
+    for (slong i = 0; i < cone->count - 1; i++) {
+        if (cone->relations[i] != CREASE_POSITIVE)
+            continue;
+        add_multiple(section->entry, cone->rows[i].entry, 1, cone->dim + 1);
+        section->error += cone->rows[i].error;
+        summed++;
+    }
+    section->error += 2 * summed * summed * DBL_EPSILON;
+    double least = crease_rough_least_singular(cone, CREASE_POSITIVE, true);
+    section->entry[0] = -least;
+    crease_rough_normalise(section, cone->dim);
+    return least > 0;
+}
+
 /* How far z must move, in 2-norm, to satisfy the equations exactly: at most the 1-norm of the
  * residual over the least singular value. The factor 2 covers the roundings here. */
 static double distance_to_equations(crease_rough_system *system, const double *z)
@@ -146,8 +180,7 @@ bool crease_rough_proves_empty(crease_rough_system *system, const slong *rows,
         if (relation == CREASE_IGNORED ||
             (relation != CREASE_ZERO && (relation == CREASE_NEGATIVE ? y > 0 : y < 0)))
             continue;
-        for (slong j = 0; j <= system->dim; j++)
-            sum[j] += y * row->entry[j];
+        add_multiple(sum, row->entry, y, system->dim + 1);
         error += 2 * fabs(y) * (row->error + rounding);
     }
     double highest = sum[0];

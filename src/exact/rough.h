@@ -40,6 +40,11 @@ typedef struct {
 double crease_rough_least_singular(crease_rough_system *system, crease_relation which,
                                    bool spanning);
 
+/* Overwrites the last row, which must be ignored, with a section of the cone of the rows that are
+ * asked to be positive. Those have no constants. Returns whether it is proved that every ray of the
+ * closed cone meets the section, as an equation, within the cube. */
+bool crease_rough_make_section(crease_rough_system *cone);
+
 /* Whether there is a solution in the cube, near z. If so, the equations are independent. */
 bool crease_rough_proves_solvable(crease_rough_system *system, const double *z);
 

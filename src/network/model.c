@@ -2,24 +2,22 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "network/forward.h"
 #include "network/restrict.h"
 
 struct crease_model {
     crease_net net;
     crease_net front; /* the original inputs, and the layers that were cut off */
-    slong head_dim;   /* the inputs before slicing */
-    fmpq *slice;      /* in the head's inputs */
+    crease_row_maker front_rows;
+    slong head_dim; /* the inputs before slicing */
+    fmpq *slice;    /* in the head's inputs */
     slong slice_count;
 };
 
 static void send_through_front(fmpq *image, const crease_model *model, const fmpq *original)
 {
     slong count = model->front.dim + model->front.neurons;
-    fmpq *signals = crease_rationals_new(count);
-    crease_net_eval(NULL, NULL, signals, &model->front, original);
-    for (slong j = 0; j < model->head_dim; j++)
-        fmpq_swap(image + j, signals + count - model->head_dim + j);
-    crease_rationals_free(signals, count);
+    crease_forward(NULL, NULL, image, count - model->head_dim, &model->front_rows, original);
 }
 
 static crease_status take_head(crease_model *model, slong layer, crease_error *err)
@@ -95,6 +93,7 @@ crease_status crease_model_new(crease_model **model, crease_net *net,
     options = options ? options : &(crease_model_options){0};
     crease_status status =
         options->from_layer ? take_head(made, options->from_layer, err) : CREASE_OK;
+    crease_row_maker_init(&made->front_rows, &made->front);
     if (status == CREASE_OK && (options->slice || options->slice_count))
         status = take_slice(made, options, err);
     if (status == CREASE_OK)
@@ -111,6 +110,7 @@ void crease_model_free(crease_model *model)
     if (!model)
         return;
     crease_net_clear(&model->net);
+    crease_row_maker_clear(&model->front_rows);
     crease_net_clear(&model->front);
     crease_rationals_free(model->slice, model->slice_count * model->head_dim);
     flint_free(model);

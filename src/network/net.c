@@ -168,28 +168,6 @@ slong crease_net_layer_of(const crease_net *net, slong neuron)
     return low;
 }
 
-void crease_net_eval(fmpq *output, int8_t *signs, fmpq *signals, const crease_net *net,
-                     const fmpq *point)
-{
-    if (!net || (!point && net->dim > 0))
-        return;
-    fmpq *values = signals ? signals : crease_rationals_new(net->dim + net->neurons);
-    for (slong j = 0; j < net->dim; j++)
-        fmpq_set(values + j, point + j);
-    for (slong i = 0; i < net->neurons; i++) {
-        fmpq *value = values + net->dim + i;
-        crease_form_eval(value, net->pre + i, values);
-        if (signs)
-            signs[i] = (int8_t)fmpq_sgn(value);
-        if (fmpq_sgn(value) < 0)
-            fmpq_mul(value, value, net->slope + i);
-    }
-    for (slong i = 0; output && i < net->outputs; i++)
-        crease_form_eval(output + i, net->out + i, values);
-    if (!signals)
-        crease_rationals_free(values, net->dim + net->neurons);
-}
-
 void crease_net_prefix(crease_net *result, const crease_net *net, slong neurons)
 {
     if (!result || !net)

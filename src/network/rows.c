@@ -44,6 +44,53 @@ static void scale_row(crease_row_maker *maker, slong i)
     crease_rationals_free(off, form->length);
 }
 
+/* The e for which a positive integer is 2^e, or -1. */
+static slong exact_log2(const fmpz_t value)
+{
+    if (!COEFF_IS_MPZ(*value))
+        return *value & (*value - 1) ? -1 : __builtin_ctzl((ulong)*value);
+    ulong twos = fmpz_val2(value);
+    return twos + 1 == fmpz_bits(value) ? (slong)twos : -1;
+}
+
+/* The e for which term k's factor is its weight's numerator over 2^e. It is -1 unless there is one,
+ * that numerator is a word, and the term reads an input or a ReLU. */
+static slong term_twos(const crease_row_maker *maker, const crease_form *form, slong k)
+{
+    slong source = form->signal[k] - maker->net->dim;
+    slong own = exact_log2(fmpq_denref(form->weight + k));
+    slong read = source < 0 ? 0 : exact_log2(maker->unit + source);
+    bool plain = !COEFF_IS_MPZ(*fmpq_numref(form->weight + k)) &&
+                 (source < 0 || fmpq_is_zero(maker->net->slope + source));
+    return plain && own >= 0 && read >= 0 ? own + read : -1;
+}
+
+/* scale_row by shifts alone, for what floating-point weights give. Returns false for other rows. */
+static bool shift_row(crease_row_maker *maker, slong i)
+{
+    const crease_form *form = crease_row_form(maker->net, i);
+    slong twos = exact_log2(fmpq_denref(form->bias));
+    for (slong k = 0; twos >= 0 && k < form->length; k++) {
+        slong own = term_twos(maker, form, k);
+        twos = own < 0
+                   ? -1
+                   : FLINT_MAX(twos, own - __builtin_ctzl((ulong)*fmpq_numref(form->weight + k)));
+    }
+    if (twos < 0)
+        return false;
+    fmpz_one(maker->unit + i);
+    fmpz_mul_2exp(maker->unit + i, maker->unit + i, (ulong)twos);
+    scale_to_integer(maker->bias + i, form->bias, maker->unit + i);
+    for (slong k = 0, term = maker->start[i]; k < form->length; k++, term++) {
+        slong shift = twos - term_twos(maker, form, k);
+        (shift < 0 ? fmpz_fdiv_q_2exp : fmpz_mul_2exp)(
+            maker->on + term, fmpq_numref(form->weight + k), (ulong)FLINT_ABS(shift));
+        if (form->signal[k] < maker->net->dim)
+            fmpz_set(maker->off + term, maker->on + term);
+    }
+    return true;
+}
+
 void crease_row_maker_init(crease_row_maker *maker, const crease_net *net)
 {
     slong count = net->neurons + net->outputs;
@@ -56,7 +103,8 @@ void crease_row_maker_init(crease_row_maker *maker, const crease_net *net)
     maker->on = crease_integers_new(maker->start[count]);
     maker->off = crease_integers_new(maker->start[count]);
     for (slong i = 0; i < count; i++)
-        scale_row(maker, i);
+        if (!shift_row(maker, i))
+            scale_row(maker, i);
 }
 
 void crease_row_maker_clear(crease_row_maker *maker)

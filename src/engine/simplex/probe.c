@@ -12,12 +12,13 @@ crease_probe *crease_probe_new(const crease_space *space)
     slong neurons = space->net->neurons;
     crease_probe *probe = crease_alloc(1, sizeof *probe);
     crease_system_init(&probe->system, space);
-    probe->roles = crease_alloc(neurons, sizeof(crease_role));
+    probe->roles = crease_alloc(neurons + 1, sizeof(crease_role));
+    if (!space->box)
+        crease_survey_init(&probe->survey, space);
     probe->next_copy = crease_alloc(neurons, sizeof(slong));
     probe->facet_start = crease_alloc(neurons + 1, sizeof(slong));
     probe->facet_zeros = crease_alloc(neurons, sizeof(slong));
-    probe->rates = crease_integers_new(neurons);
-    probe->direction = crease_integers_new(space->rank + 1);
+    probe->rates = crease_integers_new(1 + space->rank + neurons);
     probe->region = (crease_region){.signs = probe->system.signs,
                                     .facet_start = probe->facet_start,
                                     .facet_zeros = probe->facet_zeros};
@@ -28,8 +29,9 @@ void crease_probe_free(crease_probe *probe)
 {
     if (!probe)
         return;
-    crease_integers_free(probe->rates, probe->system.neurons);
-    crease_integers_free(probe->direction, probe->system.space->rank + 1);
+    crease_integers_free(probe->rates, 1 + probe->system.space->rank + probe->system.neurons);
+    if (!probe->system.space->box)
+        crease_survey_clear(&probe->survey);
     crease_system_clear(&probe->system);
     crease_screen_clear(&probe->screen);
     flint_free(probe->roles);
@@ -39,7 +41,7 @@ void crease_probe_free(crease_probe *probe)
     flint_free(probe);
 }
 
-slong crease_probe_leading(const crease_probe *probe, slong row)
+slong crease_probe_leading(crease_probe *probe, slong row)
 {
     slong place = 1;
     while (fmpz_is_zero(crease_system_core_row(&probe->system, row) + place))
@@ -54,7 +56,7 @@ void crease_probe_ask(crease_probe *probe, crease_relation relation)
             probe->roles[i] == CREASE_ROW_FACET ? relation : CREASE_IGNORED;
 }
 
-static bool proportional(const crease_probe *probe, slong first, slong second)
+static bool proportional(crease_probe *probe, slong first, slong second)
 {
     const fmpz *a = crease_system_core_row(&probe->system, first);
     const fmpz *b = crease_system_core_row(&probe->system, second);
@@ -70,10 +72,11 @@ static bool proportional(const crease_probe *probe, slong first, slong second)
     return same;
 }
 
-static void link_copies(crease_probe *probe)
+/* Returns whether there are any among the undecided rows. */
+static bool link_copies(crease_probe *probe)
 {
     slong count = probe->system.neurons;
-    memset(probe->next_copy, 0, (size_t)count * sizeof(slong));
+    bool found = false;
     for (slong i = 0; i < count; i++) {
         if (probe->roles[i] != CREASE_ROW_UNDECIDED)
             continue;
@@ -81,9 +84,11 @@ static void link_copies(crease_probe *probe)
             if (probe->roles[k] == CREASE_ROW_UNDECIDED && proportional(probe, i, k)) {
                 probe->roles[k] = CREASE_ROW_COPY;
                 last = probe->next_copy[last] = k;
+                found = true;
             }
         }
     }
+    return found;
 }
 
 /* A row is a facet exactly if it can be negative while the others are positive. */
@@ -125,7 +130,7 @@ static void list_facets(crease_probe *probe)
 }
 
 /* Whether some direction lowers no facet's row and raises their sum. */
-static bool has_rising_ray(const crease_probe *probe)
+static bool has_rising_ray(crease_probe *probe)
 {
     slong degree = probe->region.degree, dim = probe->system.space->rank;
     fmpz *rows = crease_integers_new((degree + 1) * (dim + 1)), *sum = rows + degree * (dim + 1);
@@ -159,6 +164,8 @@ static bool is_bounded(crease_probe *probe)
         return true;
     if (space->rank < space->net->dim || probe->region.degree <= space->rank)
         return false;
+    if (probe->roles[system->neurons] != CREASE_ROW_UNDECIDED)
+        return probe->roles[system->neurons] == CREASE_ROW_CLEAR;
     crease_verdict verdict;
     system->relations[system->neurons] = CREASE_NEGATIVE;
     bool proved = crease_system_try(&verdict, system, CREASE_CHART_DOMAIN);
@@ -168,11 +175,25 @@ static bool is_bounded(crease_probe *probe)
     return crease_system_rank(system, CREASE_POSITIVE) == space->rank && !has_rising_ray(probe);
 }
 
+/* A row and its copy hide each other from doubles, so a second tour goes without the copies. */
+static void sort_roughly(crease_probe *probe)
+{
+    crease_system *system = &probe->system;
+    memset(probe->next_copy, 0, (size_t)system->neurons * sizeof(slong));
+    if (system->space->box) {
+        crease_screen_rows(probe->roles, &probe->screen, system);
+        link_copies(probe);
+        return;
+    }
+    crease_survey_start(probe->roles, &probe->survey, system);
+    if (!crease_survey_rows(probe->roles, &probe->survey, system) && link_copies(probe))
+        crease_survey_rows(probe->roles, &probe->survey, system);
+}
+
 const crease_region *crease_probe_load(crease_probe *probe, const int8_t *signs)
 {
     crease_system_load(&probe->system, signs);
-    crease_screen_rows(probe->roles, &probe->screen, &probe->system);
-    link_copies(probe);
+    sort_roughly(probe);
     settle_undecided(probe);
     list_facets(probe);
     probe->region.bounded = !crease_run_stopped(probe->system.run) && is_bounded(probe);
@@ -192,7 +213,7 @@ const crease_region *crease_probe_load_until(crease_probe *probe, const int8_t *
  * rate of change along a direction that crosses, which depends on the new signs before it. */
 void crease_probe_cross(int8_t *signs, crease_probe *probe, slong facet)
 {
-    const crease_system *system = &probe->system;
+    crease_system *system = &probe->system;
     slong first = crease_probe_facet_row(probe, facet);
     slong last = probe->facet_zeros[probe->facet_start[facet + 1] - 1];
     last = FLINT_MAX(last, probe->last_vanishing);
@@ -202,21 +223,22 @@ void crease_probe_cross(int8_t *signs, crease_probe *probe, slong facet)
         return;
     slong lead = crease_probe_leading(probe, first), copy = probe->next_copy[first];
     slong step = (slong)signs[first] * fmpz_sgn(crease_system_core_row(system, first) + lead);
-    fmpz_set_si(probe->direction + lead, step);
+    fmpz *rates = probe->rates + 1 + system->space->rank;
+    fmpz_set_si(probe->rates + lead, step);
     for (slong i = 0; i <= first; i++)
-        fmpz_mul_si(probe->rates + i, crease_system_core_row(system, i) + lead, step);
+        fmpz_mul_si(rates + i, crease_system_core_row(system, i) + lead, step);
     for (slong i = first + 1; i <= last; i++) {
-        crease_row_product(probe->rates, &system->space->core_maker, i, signs, probe->direction);
+        crease_row_product(probe->rates, &system->space->core_maker, i, signs);
         if (i == copy || signs[i] == 0)
-            signs[i] = (int8_t)fmpz_sgn(probe->rates + i);
+            signs[i] = (int8_t)fmpz_sgn(rates + i);
         if (i == copy)
             copy = probe->next_copy[copy];
     }
-    fmpz_zero(probe->direction + lead);
+    fmpz_zero(probe->rates + lead);
 }
 
 /* `point` has the constant 1 before its coordinates. */
-static bool is_inside(const crease_probe *probe, const fmpq *point)
+static bool is_inside(crease_probe *probe, const fmpq *point)
 {
     const crease_space *space = probe->system.space;
     fmpq *core = crease_rationals_new(space->rank + 2), *value = core + space->rank + 1;

@@ -25,12 +25,12 @@ static bool positive_on_box(const crease_rough *row, slong dim)
     return least > row->error;
 }
 
-static crease_role role_at_sight(const crease_system *system, const crease_sheet *sheet, slong i)
+static crease_role role_at_sight(crease_system *system, const crease_sheet *sheet, slong i)
 {
     if (system->signs[i] == 0)
         return CREASE_ROW_VANISHES;
     if (_fmpz_vec_is_zero(crease_system_core_row(system, i) + 1, system->space->rank) ||
-        (sheet->chart->boxed && positive_on_box(sheet->rough.rows + i, sheet->chart->dim)))
+        positive_on_box(sheet->rough.rows + i, sheet->chart->dim))
         return CREASE_ROW_CLEAR;
     return CREASE_ROW_UNDECIDED;
 }

@@ -1,4 +1,5 @@
-/* Sorting a region's rows into facets and redundant rows, as far as doubles can prove it. */
+/* Sorting the rows of a region of a box into facets and redundant rows, as far as doubles can
+ * prove it. */
 #ifndef CREASE_ENGINE_SIMPLEX_SCREEN_H
 #define CREASE_ENGINE_SIMPLEX_SCREEN_H
 

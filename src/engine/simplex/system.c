@@ -1,7 +1,6 @@
 #include "engine/simplex/system.h"
 
 #include <assert.h>
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -12,31 +11,42 @@
 /* A guessed multiplier below this is taken for 0 in choosing which rows to try first. */
 #define NOISE 0x1p-36
 
-static void sheet_init(crease_sheet *sheet, const crease_chart *chart, crease_system *system)
+void crease_rough_rows_init(crease_rough_system *rough, const crease_chart *chart, slong neurons,
+                            crease_relation *relations)
 {
-    slong count = system->neurons + 2, width = chart->dim + 1;
-    *sheet = (crease_sheet){.chart = chart,
-                            .rough = {.count = count,
-                                      .dim = chart->dim,
-                                      .rows = crease_alloc(count, sizeof(crease_rough)),
-                                      .relations = system->relations},
-                            .made_for = crease_alloc(count, 1),
-                            .exact_ready = crease_alloc(count, sizeof(bool))};
+    slong count = neurons + 2, width = chart->dim + 1;
+    *rough = (crease_rough_system){.count = count,
+                                   .dim = chart->dim,
+                                   .rows = crease_alloc(count, sizeof(crease_rough)),
+                                   .relations = relations};
     double *entries = crease_alloc(count * width, sizeof(double));
     for (slong i = 0; i < count; i++)
-        sheet->rough.rows[i].entry = entries + i * width;
-    crease_rough *domain = sheet->rough.rows + system->neurons;
+        rough->rows[i].entry = entries + i * width;
+    crease_rough *domain = rough->rows + neurons;
     domain->entry[0] = chart->boxed ? -1 : 0;
     domain->entry[1] = 2;
     crease_rough_normalise(domain, chart->dim);
 }
 
+void crease_rough_rows_clear(crease_rough_system *rough)
+{
+    flint_free(rough->rows->entry);
+    flint_free(rough->rows);
+    flint_free(rough->scratch);
+}
+
+static void sheet_init(crease_sheet *sheet, const crease_chart *chart, crease_system *system)
+{
+    *sheet = (crease_sheet){.chart = chart,
+                            .made_for = crease_alloc(system->neurons, 1),
+                            .exact_ready = crease_alloc(system->neurons, sizeof(bool))};
+    crease_rough_rows_init(&sheet->rough, chart, system->neurons, system->relations);
+}
+
 static void sheet_clear(crease_sheet *sheet)
 {
     crease_integers_free(sheet->exact, sheet->rough.count * (sheet->chart->dim + 1));
-    flint_free(sheet->rough.rows->entry);
-    flint_free(sheet->rough.rows);
-    flint_free(sheet->rough.scratch);
+    crease_rough_rows_clear(&sheet->rough);
     flint_free(sheet->made_for);
     flint_free(sheet->exact_ready);
 }
@@ -78,11 +88,9 @@ void crease_system_load(crease_system *system, const int8_t *signs)
     while (same < count && signs[same] == system->signs[same])
         same++;
     slong kept = same < count ? core->first[crease_net_layer_of(core, same) + 1] : count;
-    kept = FLINT_MIN(kept, system->current);
+    system->unchanged = kept;
+    system->current = FLINT_MIN(kept, system->current);
     memmove(system->signs, signs, (size_t)count);
-    for (slong i = kept; i < count; i++)
-        crease_make_row(system->core, &system->space->core_maker, i, signs);
-    system->current = count;
     for (int c = 0; c < system->space->chart_count; c++) {
         crease_sheet *sheet = system->sheets + c;
         sheet->ready = false;
@@ -94,37 +102,23 @@ void crease_system_load(crease_system *system, const int8_t *signs)
     system->relations[count] = CREASE_POSITIVE;
 }
 
-const fmpz *crease_system_core_row(const crease_system *system, slong i)
+const fmpz *crease_system_core_row(crease_system *system, slong i)
 {
+    for (; system->current <= i; system->current++)
+        crease_make_row(system->core, &system->space->core_maker, system->current, system->signs);
     return system->core + i * (system->space->rank + 1);
 }
 
-/* On the cone the m rows are >= 0, so their sum is at least s |z|, for s a lower bound on their
- * least singular value. The section is sum = s. Summing errs by at most 2 m^2 u in 1-norm. */
 static void make_section(crease_sheet *sheet, const crease_system *system)
 {
-    crease_rough_system all = sheet->rough;
-    slong count = system->neurons + 1;
-    all.count = count;
-    all.relations = crease_alloc(count, sizeof(crease_relation));
-    crease_rough *section = all.rows + count;
-    memset(section->entry, 0, (size_t)(all.dim + 1) * sizeof(double));
-    section->error = 2 * (double)count * (double)count * DBL_EPSILON;
-    for (slong i = 0; i < count; i++) {
-        if (i < system->neurons && system->signs[i] == 0)
-            continue;
-        all.relations[i] = CREASE_POSITIVE;
-        for (slong j = 1; j <= all.dim; j++)
-            section->entry[j] += all.rows[i].entry[j];
-        section->error += all.rows[i].error;
-    }
-    double least = crease_rough_least_singular(&all, CREASE_POSITIVE, true);
-    sheet->has_section = least > 0;
-    section->entry[0] = -least;
-    crease_rough_normalise(section, all.dim);
-    sheet->rough.scratch = all.scratch;
-    sheet->rough.scratch_size = all.scratch_size;
-    flint_free(all.relations);
+    crease_relation *all = crease_alloc(sheet->rough.count, sizeof(crease_relation));
+    for (slong i = 0; i <= system->neurons; i++)
+        if (i == system->neurons || system->signs[i] != 0)
+            all[i] = CREASE_POSITIVE;
+    sheet->rough.relations = all;
+    sheet->has_section = crease_rough_make_section(&sheet->rough);
+    sheet->rough.relations = system->relations;
+    flint_free(all);
 }
 
 crease_sheet *crease_system_sheet(crease_system *system, int chart)
@@ -260,16 +254,31 @@ crease_verdict crease_system_decide(crease_system *system)
     return decide_on(system, CREASE_CHART_DOMAIN);
 }
 
+/* Without equations, the point that doubles prove is itself a solution. */
+static bool solve_roughly(fmpq *z, crease_system *system, int chart)
+{
+    for (slong i = 0; i < system->neurons; i++)
+        if (system->relations[i] == CREASE_ZERO)
+            return false;
+    crease_verdict verdict;
+    if (!crease_system_try(&verdict, system, chart) || verdict != CREASE_SOLVABLE)
+        return false;
+    for (slong j = 0; j < system->space->charts[chart].dim; j++)
+        crease_number_set_double(z + j, system->point[j]);
+    return true;
+}
+
 void crease_system_solve(fmpq *x, crease_system *system)
 {
     slong room = system->space->net->dim + 2;
     fmpq *z = crease_rationals_new(room);
     int chart = system->space->wide ? CREASE_CHART_INNER : CREASE_CHART_DOMAIN;
-    while (solve_exactly(z, system, chart, system->relations) != CREASE_SOLVABLE) {
+    bool solved = system->space->rank >= CREASE_HIGH_RANK && solve_roughly(z, system, chart);
+    while (!solved && solve_exactly(z, system, chart, system->relations) != CREASE_SOLVABLE) {
         assert(chart == CREASE_CHART_INNER);
         chart = CREASE_CHART_DOMAIN;
     }
-    crease_chart_point(x, system->space->charts + chart, z);
+    crease_space_point(x, system->space, chart, z);
     crease_rationals_free(z, room);
 }
 
@@ -280,7 +289,7 @@ bool crease_system_independent(crease_system *system)
     return crease_rough_least_singular(&sheet->rough, CREASE_ZERO, false) > 0;
 }
 
-slong crease_system_rank(const crease_system *system, crease_relation which)
+slong crease_system_rank(crease_system *system, crease_relation which)
 {
     slong count = 0, dim = system->space->rank;
     for (slong i = 0; i < system->neurons; i++)

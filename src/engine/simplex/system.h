@@ -22,12 +22,18 @@ typedef struct {
     bool *exact_ready;
 } crease_sheet;
 
+/* Room for the rough rows of the neurons, the domain, which is written, and the section. */
+void crease_rough_rows_init(crease_rough_system *rough, const crease_chart *chart, slong neurons,
+                            crease_relation *relations);
+void crease_rough_rows_clear(crease_rough_system *rough);
+
 typedef struct {
     const crease_space *space;
     const crease_run *run; /* see crease_probe_load_until */
     slong neurons;
     int8_t *signs;
     slong current;              /* core rows below this match the signs */
+    slong unchanged;            /* rows below this were not changed by the last load */
     fmpz *core;                 /* the core's rows, not turned */
     crease_relation *relations; /* the question: one per row */
     fmpz *multipliers;          /* after CREASE_TIGHT */
@@ -44,7 +50,8 @@ void crease_system_clear(crease_system *system);
 /* Loads a region, and asks only for a point of the domain. */
 void crease_system_load(crease_system *system, const int8_t *signs);
 
-const fmpz *crease_system_core_row(const crease_system *system, slong i);
+/* The row is made when it is first asked for. */
+const fmpz *crease_system_core_row(crease_system *system, slong i);
 
 /* The sheet of a chart, brought up to date. */
 crease_sheet *crease_system_sheet(crease_system *system, int chart);
@@ -73,6 +80,6 @@ void crease_system_solve(fmpq *x, crease_system *system);
 bool crease_system_independent(crease_system *system);
 
 /* Their exact rank, without the constants. */
-slong crease_system_rank(const crease_system *system, crease_relation which);
+slong crease_system_rank(crease_system *system, crease_relation which);
 
 #endif
