@@ -87,8 +87,9 @@ typedef struct {
 } crease_compare_options;
 
 /* Replaces `searched` by the counts of those regions, complete if there are no others, and the
- * other two, which may be NULL, by the counts of those among them with a point and without. Fails
- * as crease_walk does, but not for reaching the limit. */
+ * other two, which may be NULL, by the counts of those among them with a point and without. With a
+ * limit, `generic` is not decided, and is false. Fails as crease_walk does, but not for reaching
+ * the limit. */
 crease_status crease_location_compare(crease_counts *searched, crease_counts *with_data,
                                       crease_counts *without_data, const crease_location *location,
                                       const crease_compare_options *options, crease_error *err);

@@ -9,6 +9,7 @@
 typedef struct {
     const crease_location *location;
     crease_counts *with_data;
+    crease_counts *searched; /* NULL if the walk counts those itself */
 } comparison;
 
 static crease_status note_region(void *context, crease_cursor *cursor, crease_error *err)
@@ -16,7 +17,7 @@ static crease_status note_region(void *context, crease_cursor *cursor, crease_er
     (void)err;
     const comparison *self = context;
     slong points = crease_location_points_in(self->location, crease_cursor_signs(cursor));
-    if (points > 0) {
+    if (points > 0 || self->searched) {
         const crease_region *region = crease_cursor_region(cursor);
         crease_held *held = crease_cursor_emit(cursor, sizeof *held);
         *held = (crease_held){points, region->degree, region->bounded};
@@ -28,7 +29,11 @@ static crease_status count_noted(void *context, const void *record, size_t size,
 {
     (void)size, (void)err;
     const crease_held *held = record;
-    crease_counts_add_region(((comparison *)context)->with_data, held->degree, held->bounded);
+    const comparison *self = context;
+    if (held->points > 0)
+        crease_counts_add_region(self->with_data, held->degree, held->bounded);
+    if (self->searched)
+        crease_counts_add_region(self->searched, held->degree, held->bounded);
     return CREASE_OK;
 }
 
@@ -50,8 +55,10 @@ static crease_status search(crease_counts *searched, crease_counts *with_data,
         walk.from = options->from ? options->from : first_in_a_region(location);
         walk.limit = options->limit;
     }
+    /* A walk that counts also decides genericity, for which a search would visit every face. */
+    comparison self = {location, with_data, walk.nearest_first ? searched : NULL};
+    crease_counts_reset(searched, 0);
     /* Among all regions, those with points may be known already. */
-    comparison self = {location, with_data};
     crease_location_counts(with_data, location, CREASE_ALL_LABELS);
     bool known = with_data->complete && !walk.nearest_first;
     if (!known) {
@@ -60,7 +67,11 @@ static crease_status search(crease_counts *searched, crease_counts *with_data,
         walk.deliver = count_noted;
         walk.context = &self;
     }
-    crease_status status = crease_walk(searched, location->net, &walk, err);
+    crease_status status = crease_walk(self.searched ? NULL : searched, location->net, &walk, err);
+    if (self.searched) {
+        searched->complete = status == CREASE_OK;
+        searched->generic = false;
+    }
     if (status == CREASE_ESTOPPED && walk.nearest_first && !crease_run_stopped(walk.run) &&
         fmpz_equal_si(searched->regions, walk.limit))
         return CREASE_OK;
