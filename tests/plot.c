@@ -97,6 +97,104 @@ START_TEST(a_slice_is_drawn_around_its_points)
 }
 END_TEST
 
+/* The slice's axes are the first two inputs, halved and sheared; its origin is (-1, -1, 5). */
+START_TEST(an_orthonormal_slice_has_true_areas_anchors_and_projections)
+{
+    write_net("q3.json", "{'layers': [{'weight': [[1, 0, 0], [0, 1, 0]], 'bias': [0, 0]},"
+                         "{'weight': [[3, 4]], 'bias': [-1]}]}");
+    test_write_file("plane.csv", "x,y,z,label\n-1,-1,5,a<b\n1,-1,5,cat\n0,3,5,dog\n");
+    test_write_file("off.csv", "1,1,-7\n9,1,0\n");
+#define UPRIGHT "crease plot regions q3.json --slice plane.csv --orthonormal "
+    assert_output(UPRIGHT "--box 0:3,0:5 --csv - | cut -d, -f3,5",
+                  "slope,area\n0,1\n4,4\n3,2\n5,8\n");
+    assert_output(UPRIGHT
+                  "--points off.csv --project -o f.svg && grep -c class=.anchor f.svg && "
+                  "grep -c class=.point f.svg && grep -c '>a&lt;b<\\|>dog<\\|projected' f.svg",
+                  "3\n1\n3\n");
+    test_run_refused("does not lie on the slice", UPRIGHT "--points off.csv -o f.svg");
+    test_run_refused("--orthonormal needs --slice", "crease count q3.json --orthonormal");
+    test_write_file("plane.csv", "0,0,0\n1,1,1\n2,2,2\n");
+    test_run_refused("affinely dependent", UPRIGHT "-o f.svg");
+}
+END_TEST
+
+/* With the axes (3, 4, 0) / 5 and (0, 0, 1), the point (7, 1, 2) lies over (5, 2). */
+START_TEST(a_projection_is_the_nearest_point)
+{
+    static const fmpq plane[] = {{0, 1}, {0, 1}, {0, 1}, {3, 1}, {4, 1},
+                                 {0, 1}, {3, 1}, {4, 1}, {8, 1}};
+    static const fmpq off[] = {{7, 1}, {1, 1}, {2, 1}};
+    crease_rng rng = crease_rng_seeded(0);
+    crease_net net;
+    test_net_dense(&net, &rng, (const slong[]){3, 2, 1, 0});
+    crease_model *model = NULL;
+    crease_model_options options = {
+        .slice = plane, .slice_count = 3, .slice_dim = 3, .orthonormal = _i};
+    ASSERT_OK(crease_model_new(&model, &net, &options, &err));
+    fmpq *t = crease_rationals_new(2);
+    ASSERT_OK(crease_model_project(t, model, off, &err));
+    ck_assert_double_eq_tol(crease_number_get_double(t), _i ? 5 : 0.75, 5 * 0x1p-31);
+    ck_assert_double_eq(crease_number_get_double(t + 1), _i ? 2 : 0.25);
+    ck_assert_double_eq(crease_number_get_double(crease_model_anchors(model) + 5), _i ? 8 : 1);
+    crease_rationals_free(t, 2);
+    crease_model_free(model);
+    crease_net_clear(&net);
+}
+END_TEST
+
+START_TEST(growth_counts_regions_and_those_near_points)
+{
+    write_quadrants();
+    write_net("one.json", "{'layers': [{'weight': [[1, 0], [0, 1]], 'bias': [0, 9]},"
+                          "{'weight': [[1, 1]], 'bias': [0]}]}");
+    test_write_file("near.csv", "0.5,0.5\n0.5,2\n2,2\n");
+#define RUN "crease plot growth q.json one.json --steps 0,1000 --no-cache --points near.csv "
+    assert_output(
+        RUN "--near 1 --show regions,near --csv - | cut -d, -f1,6,8",
+        "checkpoint,regions_mean,regions_near_mean\n0,4.000000,2.333333\n1000,4.000000,1.666667\n");
+    assert_output(RUN "--near 1 --box -1:1,0:3 --csv - | cut -d, -f6",
+                  "regions_near_mean\n2.000000\n2.000000\n");
+    assert_output(
+        RUN "--near 1 --log-x -o f.svg && grep -c 'middle.*>0<\\|middle.*>10<tspan' f.svg", "5\n");
+    test_run_refused("must be positive", RUN "--near 0 -o f.svg");
+    test_run_refused("only with --near", RUN "-o f.svg");
+    test_run_refused("is not one of", RUN "--near 1 --show area -o f.svg");
+    test_run_refused("no point lies in the box", RUN "--near 1 --box 5:6 -o f.svg");
+}
+END_TEST
+
+START_TEST(size_font_and_labels_are_as_asked)
+{
+    static const char *const kinds[] = {"regions q.json", "degrees q.json --no-cache",
+                                        "growth q.json --no-cache", "capacity"};
+    write_quadrants();
+    const test_result *result = test_run(
+        "crease plot %s --width 2in --height 100 --font-size 16 --font 'A\"<b' --x-label 'x&x' "
+        "--y-label why -o f.svg && grep -e '<svg' -e 'x&amp;x' -e '>why<' f.svg && "
+        "awk -F'[ ,\"]' '/^<polygon.*\" stroke=\"#000000\" stroke-width=\"0.6/ "
+        "{print $5 - $3, $8 - $4}' f.svg",
+        kinds[_i]);
+    ck_assert_msg(result->status == 0, "%s", result->err);
+    static const char *const wanted[] = {"'A\\22 \\3c b', sans-serif", ">x&amp;x<", ">why<",
+                                         "\n72 50\n"};
+    for (int k = 0; k < TEST_COUNT(wanted); k++)
+        ck_assert_msg(strstr(result->out, wanted[k]), "no %s in %s", wanted[k], result->out);
+    double page = strtod(strstr(result->out, "width=\"") + 7, NULL);
+    ck_assert_double_eq(page, 2 * strtod(strstr(result->out, "viewBox=\"0 0 ") + 13, NULL));
+    test_run_refused("is not a length", "crease plot %s --width wide -o f.svg", kinds[_i]);
+    test_run_refused("from 36 to 1440", "crease plot %s --height 3 -o f.svg", kinds[_i]);
+}
+END_TEST
+
+START_TEST(the_boundary_lies_under_the_creases)
+{
+    write_quadrants();
+    assert_output("crease plot regions q.json --box -1:1 --boundary -o f.svg && "
+                  "grep -o 'class=.\\(boundary\\|crease\\). stroke=.#......' f.svg",
+                  "class=\"boundary\" stroke=\"#ff2e88\nclass=\"crease\" stroke=\"#000000\n");
+}
+END_TEST
+
 START_TEST(many_classes_are_numbered_in_place)
 {
     /* Class k wins near x = k, for k < 5; class 5 nowhere. */
@@ -307,6 +405,11 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, one_input_gives_the_function_and_its_joints);
     tcase_add_test(tests, numeric_labels_are_heights_on_a_function);
     tcase_add_test(tests, a_slice_is_drawn_around_its_points);
+    tcase_add_test(tests, an_orthonormal_slice_has_true_areas_anchors_and_projections);
+    tcase_add_loop_test(tests, a_projection_is_the_nearest_point, 0, 2);
+    tcase_add_test(tests, growth_counts_regions_and_those_near_points);
+    tcase_add_loop_test(tests, size_font_and_labels_are_as_asked, 0, 4);
+    tcase_add_test(tests, the_boundary_lies_under_the_creases);
     tcase_add_test(tests, many_classes_are_numbered_in_place);
     tcase_add_test(tests, the_usual_box_grows_to_show_the_regions);
     tcase_add_loop_test(tests, any_box_fits_the_page, 0, 3);

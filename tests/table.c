@@ -98,6 +98,37 @@ START_TEST(the_table_records_how_it_was_made)
 }
 END_TEST
 
+/* Three creases on a line, at one, two or three places. */
+static void write_joints(const char *path, int second, int third)
+{
+    char *text = crease_format("{\"layers\": [{\"weight\": [[1], [1], [1]], \"bias\": [0, %d, %d]},"
+                               "{\"weight\": [[1, 1, 1]], \"bias\": [0]}]}",
+                               second, third);
+    test_write_file(path, text);
+    flint_free(text);
+}
+
+START_TEST(patterns_group_and_medians_summarise)
+{
+    write_joints("lr10_s0.json", 0, 0);
+    write_joints("lr10_s1.json", 1, 2);
+    write_joints("lr10_s2.json", 1, 3);
+    write_joints("lr9_s0.json", 0, 1);
+    write_joints("lr9_s1.json", 1, 4);
+    write_joints("other.json", 1, 5);
+#define GROUPED TABLE "*.json --columns parameters,regions --median --group 'lr([0-9]+)_' "
+    assert_prints(GROUPED "--format csv --decimals 1 | cut -d, -f1,4,7-9", 0,
+                  "group,parameters_median,regions_median,regions_min,regions_max\n"
+                  "(no match),10.0,4.0,4.0,4.0\n9,10.0,3.5,3.0,4.0\n10,10.0,4.0,2.0,4.0\n");
+    assert_prints(GROUPED, 0, " 10 | 3.5 (3.0 to 4.0) |");
+    assert_prints(GROUPED "--json", 0, "\"exact_median\": \"7/2\"");
+    assert_prints(TABLE "*.json --group 's[0-9]' --format csv | cut -d, -f1,4", 0,
+                  "s0,2\ns1,2\ns2,1\n");
+    test_run_refused("--group", TABLE "*.json --group 'lr('");
+    test_run_refused("[0-9]", TABLE "*.json --group 'lr\\d'");
+}
+END_TEST
+
 START_TEST(an_undecided_diameter_is_an_interval)
 {
     json_t *rough = test_run_json(0, TABLE DEEP " --searches 1 --json");
@@ -329,6 +360,7 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, rows_match_the_grid);
     tcase_add_test(tests, each_format_shows_the_chosen_columns);
     tcase_add_loop_test(tests, the_table_records_how_it_was_made, 0, 4);
+    tcase_add_test(tests, patterns_group_and_medians_summarise);
     tcase_add_test(tests, an_undecided_diameter_is_an_interval);
     tcase_add_test(tests, awkward_names_stay_text);
     tcase_add_test(tests, a_bad_file_does_not_lose_the_rest);

@@ -9,7 +9,11 @@ CREASE_BEGIN_DECLS
 #define CREASE_MAX_DRAWN_REGIONS 1000000
 #define CREASE_MAX_PANELS 64
 #define CREASE_MAX_STEP 999999999999L
-#define CREASE_MAX_TITLE 300 /* bytes */
+#define CREASE_MAX_TITLE 300 /* bytes, of a label or a font's name too */
+#define CREASE_MIN_SIDE 36   /* of a panel, in points */
+#define CREASE_MAX_SIDE 1440
+#define CREASE_MIN_FONT_SIZE 4
+#define CREASE_MAX_FONT_SIZE 32
 
 /* Never changes, and borrows nothing. */
 typedef struct crease_figure crease_figure;
@@ -20,7 +24,16 @@ typedef struct {
     const char *title;
     bool numbers; /* keep the numbers, for CSV and JSON; those of regions take exact arithmetic */
     const crease_run *run;
+
+    /* Zero or NULL leaves each of these as usual. Lengths are in points, 72 to the inch. */
+    double width, height; /* of each panel's plotting area; given one, the other keeps the shape */
+    const char *font;     /* the name of a family */
+    double font_size;     /* of ticks and legends, usually 8; other text and lines grow with it */
+    const char *x_label, *y_label; /* where panels differ in an axis, of the first panel */
 } crease_figure_options;
+
+/* Checks them before any work. Fails with CREASE_ELIMIT past the limits above. */
+crease_status crease_figure_check(const crease_figure_options *options, crease_error *err);
 
 typedef enum {
     CREASE_FILL_DEGREE,
@@ -30,7 +43,12 @@ typedef enum {
 } crease_fill;
 
 /* What a network's inputs stand for, which names the axes. See model.h. */
-typedef enum { CREASE_AXES_INPUTS, CREASE_AXES_FEATURES, CREASE_AXES_SLICE } crease_axes;
+typedef enum {
+    CREASE_AXES_INPUTS,
+    CREASE_AXES_FEATURES,
+    CREASE_AXES_SLICE,
+    CREASE_AXES_ORTHONORMAL
+} crease_axes;
 
 typedef struct {
     /* NULL chooses one: round a slice's own points, round the data, or else round the creases. */
@@ -42,6 +60,9 @@ typedef struct {
     crease_fill colour;
     bool boundary, graph; /* draw the decision boundary; the connectivity graph */
     bool with_classes;    /* the classes cut too, as in classes.h */
+
+    const crease_points *anchors; /* to mark with their labels, or else their numbers from 1 */
+    bool projected;               /* the legend says that the data were projected on the slice */
 } crease_picture_options;
 
 /* The regions of two free inputs, or the outputs of one with their joints. Fails with CREASE_ESHAPE
@@ -70,10 +91,20 @@ typedef struct {
     /* Each network's training step, none negative. With NULL they are read from the names where
      * those leave no doubt, and else counted from 1; a remark says which. */
     const slong *steps;
+
+    /* The panels, from "degree,diameter,bounds,regions,near", in any order. NULL is the first
+     * three. */
+    const char *show;
+    bool log_x, log_y; /* logarithmic axes; that of the average degree stays linear */
 } crease_growth_options;
 
-/* The average degree and the diameter, with their bounds. Fails with CREASE_EINPUT if the study is
- * empty or has no diameters, or if the options contradict each other. */
+/* Checks the options before any work, and sets in `study` what must be measured for them. Fails
+ * with CREASE_EINPUT. */
+crease_status crease_growth_needs(crease_study_options *study, const crease_growth_options *growth,
+                                  crease_error *err);
+
+/* How a study's measurements change. Fails with CREASE_EINPUT if it is empty or lacks what is to be
+ * shown, or if the options contradict each other. */
 crease_status crease_plot_growth(crease_figure **figure, const crease_study *study,
                                  const crease_growth_options *growth,
                                  const crease_figure_options *options, crease_error *err);

@@ -24,6 +24,10 @@ typedef struct {
     const crease_scalar *of; /* replaces the outputs, as in crease_net_of */
     bool with_output;        /* the outputs' zero sets cut too */
     bool with_classes;       /* the network becomes the one class network; see classes.h */
+
+    /* The slice keeps its span and its origin, but its axes are those of Gram and Schmidt: exactly
+     * orthogonal, and of length 1 within 2^-31. Coordinates are then distances. */
+    bool orthonormal;
 } crease_model_options;
 
 /* Sets *model to a new model, or to NULL on failure. It takes over what net holds either way, and
@@ -44,6 +48,14 @@ slong crease_model_original_dim(const crease_model *model);
  * were cut off, and placed on the slice. Fails with CREASE_EINPUT if it is not exactly on that. */
 crease_status crease_model_carry(fmpq *point, const crease_model *model, const fmpq *original,
                                  crease_error *err);
+
+/* The same, but a point off the slice gets the coordinates of the nearest point on it. */
+crease_status crease_model_project(fmpq *point, const crease_model *model, const fmpq *original,
+                                   crease_error *err);
+
+/* The resulting coordinates of the slice's own points, one after another, or NULL without a slice.
+ * They live as long as the model. */
+const fmpq *crease_model_anchors(const crease_model *model);
 
 CREASE_END_DECLS
 

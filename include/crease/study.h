@@ -33,6 +33,12 @@ typedef struct {
     /* Told of what is no failure but should be known, such as a network that is added twice. */
     void (*warn)(void *context, const char *message);
     void *context;
+
+    /* If not NULL, count the regions within this distance of each point, in every coordinate, in
+     * place of those that hold the points. With near_only, count nothing else: that serves networks
+     * whose regions are too many to count. */
+    const fmpq *near;
+    bool near_only;
 } crease_study_options;
 
 /* The user's usual folder for the cache, to be released with flint_free, or NULL. */
@@ -77,6 +83,9 @@ const crease_counts *crease_study_counts_with_data(const crease_study *study, sl
 const char *crease_study_certificate(const crease_study *study, slong k); /* its path */
 bool crease_study_diameter(slong *lower, slong *upper, const crease_study *study, slong k);
 
+/* The regions near each of its points, and 0 for a point outside the box. */
+const fmpz *crease_study_regions_near(const crease_study *study, slong k);
+
 typedef enum {
     CREASE_TABLE_MARKDOWN,
     CREASE_TABLE_LATEX,
@@ -84,14 +93,19 @@ typedef enum {
     CREASE_TABLE_JSON
 } crease_table_format;
 
-/* Zeroed options, or NULL, give Markdown with all columns, and a row to each architecture. */
+/* Zeroed options, or NULL, give Markdown with the usual columns, and a row to each architecture. */
 typedef struct {
     crease_table_format format;
-    const char *columns; /* any of "networks,regions,degree,bounded,diameter", in any order */
+    const char *columns; /* any of "networks,parameters,regions,degree,bounded,diameter" */
     bool each;           /* a row for each network */
     const int *decimals; /* NULL for each column's usual number */
     const char *record;  /* how the table was made, to be noted in it */
     bool stopped;        /* mark it incomplete even if no network was left out */
+    bool median;         /* the median and the range, in place of the mean and the deviation */
+
+    /* A POSIX extended regular expression. Networks share a row only if it matches the same text in
+     * their names or, if it has parentheses, if those do. */
+    const char *group;
 } crease_table_options;
 
 /* Checks the options before any work, and sets *diameters to whether the study will need those.

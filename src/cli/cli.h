@@ -146,6 +146,7 @@ struct cli_model {
     /* Under --around, the points, of which box surrounds the first, and any --box. */
     crease_points *centres;
     crease_box *limits;
+    crease_points *anchors; /* the points of --slice in the resulting coordinates, or NULL */
 };
 
 /* Reads the model at path under the CLI_MODEL options. Clear model whatever the result. */

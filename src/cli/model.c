@@ -12,6 +12,7 @@ const cli_option cli_model_options[] = {
     {"with-classes", NULL, "Let the boundaries between the classes cut too"},
     {"from-layer", "K", "Make the outputs of hidden layer K the free inputs"},
     {"slice", "POINTS", "Restrict to the affine span of the points in a file, the first as origin"},
+    {"orthonormal", NULL, "Give the slice orthonormal axes, so that its coordinates are distances"},
     {"points-in", "original|final",
      "Whether files of points hold the original inputs, or those of the head or slice"},
     {"header", "yes|no", "Whether a file of points starts with names, where that is unclear"},
@@ -60,7 +61,9 @@ static void suggest_classes(const cli_args *args, const crease_net *net)
 static int apply_options(cli_model *model, crease_net *net, const crease_scalar *f,
                          const cli_args *args, const char *path)
 {
-    crease_model_options options = {.of = f, .with_output = cli_value(args, "with-output") != NULL};
+    crease_model_options options = {.of = f,
+                                    .orthonormal = cli_value(args, "orthonormal") != NULL,
+                                    .with_output = cli_value(args, "with-output") != NULL};
     crease_points *slice = NULL;
     crease_error err;
     int status = cli_integer(&options.from_layer, args, "from-layer", 0, CREASE_MAX_LAYERS);
@@ -73,6 +76,11 @@ static int apply_options(cli_model *model, crease_net *net, const crease_scalar 
         status = choose_classes(&options, model, net, args, path);
     if (status == CLI_DONE)
         status = cli_check_file(crease_model_new(&model->model, net, &options, &err), path, &err);
+    if (status == CLI_DONE && slice)
+        status = cli_check(crease_points_moved(&model->anchors, slice,
+                                               crease_model_anchors(model->model),
+                                               options.slice_count - 1, &err),
+                           &err);
     crease_points_free(slice);
     return status;
 }
@@ -101,5 +109,6 @@ int cli_model_load(cli_model *model, const cli_args *args, const char *path)
 void cli_model_clear(cli_model *model)
 {
     cli_domain_clear(model);
+    crease_points_free(model->anchors);
     crease_model_free(model->model);
 }

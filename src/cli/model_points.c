@@ -85,12 +85,14 @@ static int carry(crease_points **points, slong only, const cli_model *model, con
         return status;
     slong count = only < 0 ? crease_points_count(given) : 1, dim = model->net.dim;
     fmpq *images = crease_rationals_new(count * dim);
+    crease_status (*place)(fmpq *, const crease_model *, const fmpq *, crease_error *) =
+        cli_value(args, "project") ? crease_model_project : crease_model_carry;
     crease_error err;
     for (slong i = 0, k = FLINT_MAX(only, 0); i < count && status == CLI_DONE; i++, k++) {
         const fmpq *point = crease_points_at(given, k);
         for (slong j = 0; !original && j < dim; j++)
             fmpq_set(images + i * dim + j, point + j);
-        if (original && crease_model_carry(images + i * dim, model->model, point, &err))
+        if (original && place(images + i * dim, model->model, point, &err))
             status = cli_fail("%s: row %ld: %s; give points of the slice, or its own %ld "
                               "coordinates",
                               path, crease_points_row(given, k), err.message, dim);

@@ -21,7 +21,11 @@ int cli_plot_regions(crease_figure **figure, const crease_figure_options *option
         status = cli_model_points(&points, &model, args, cli_value(args, "points"));
     crease_picture_options picture = {.box = model.box,
                                       .points = points,
-                                      .axes = cli_value(args, "slice")        ? CREASE_AXES_SLICE
+                                      .anchors = model.anchors,
+                                      .projected = cli_value(args, "project") != NULL,
+                                      .axes = cli_value(args, "orthonormal")
+                                                  ? CREASE_AXES_ORTHONORMAL
+                                              : cli_value(args, "slice")      ? CREASE_AXES_SLICE
                                               : cli_value(args, "from-layer") ? CREASE_AXES_FEATURES
                                                                               : CREASE_AXES_INPUTS,
                                       .colour = (crease_fill)fill,
@@ -38,9 +42,9 @@ int cli_plot_regions(crease_figure **figure, const crease_figure_options *option
 }
 
 /* A figure cannot say what it lacks as a table does, so it is drawn from all the files or none. */
-static int measure_models(cli_study *study, const cli_args *args, bool diameters)
+static int measure_models(cli_study *study, const cli_args *args, crease_study_options options)
 {
-    int status = cli_study_init(study, args, diameters);
+    int status = cli_study_init(study, args, options);
     return status == CLI_DONE ? cli_study_run(study, args->operands + 1, args->operand_count - 1)
                               : status;
 }
@@ -50,7 +54,7 @@ int cli_plot_degrees(crease_figure **figure, const crease_figure_options *option
 {
     cli_study study;
     crease_error err;
-    int status = measure_models(&study, args, false);
+    int status = measure_models(&study, args, (crease_study_options){0});
     if (status == CLI_DONE)
         status = cli_check(crease_plot_degrees(figure, study.study, options, &err), &err);
     cli_study_clear(&study);
@@ -84,13 +88,31 @@ int cli_plot_growth(crease_figure **figure, const crease_figure_options *options
     int status = cli_choice(&variable, args, "against", variables);
     if (status == CLI_DONE && steps)
         status = read_steps(steps, models, cli_value(args, "steps"));
-    if (status == CLI_DONE)
-        status = measure_models(&study, args, true);
-    crease_growth_options growth = {(crease_against)(CREASE_AGAINST_WIDTH + variable), steps};
+    crease_growth_options growth = {.against = (crease_against)(CREASE_AGAINST_WIDTH + variable),
+                                    .steps = steps,
+                                    .show = cli_value(args, "show"),
+                                    .log_x = cli_value(args, "log-x") != NULL,
+                                    .log_y = cli_value(args, "log-y") != NULL};
+    const char *distance = cli_value(args, "near");
+    fmpq_t near;
+    fmpq_init(near);
+    crease_study_options needs = {.near = distance ? near : NULL};
     crease_error err;
+    if (status == CLI_DONE && distance)
+        status = cli_check_file(crease_number_parse(near, distance, strlen(distance), &err),
+                                "--near", &err);
+    if (status == CLI_DONE && !distance && cli_value(args, "points"))
+        status = cli_fail("plot growth takes --points only with --near");
+    if (distance && !growth.show)
+        growth.show = "near";
+    if (status == CLI_DONE)
+        status = cli_check(crease_growth_needs(&needs, &growth, &err), &err);
+    if (status == CLI_DONE)
+        status = measure_models(&study, args, needs);
     if (status == CLI_DONE)
         status = cli_check(crease_plot_growth(figure, study.study, &growth, options, &err), &err);
     cli_study_clear(&study);
+    fmpq_clear(near);
     flint_free(steps);
     return status;
 }

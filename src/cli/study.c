@@ -31,15 +31,14 @@ static void warn(void *context, const char *message)
     cli_message("%s", message);
 }
 
-int cli_study_init(cli_study *study, const cli_args *args, bool diameters)
+int cli_study_init(cli_study *study, const cli_args *args, crease_study_options options)
 {
     *study = (cli_study){.args = args, .cache = cache_folder(args), .checker = checker_beside()};
-    crease_study_options options = {.diameters = diameters,
-                                    .cache = study->cache,
-                                    .certify = cli_value(args, "certify"),
-                                    .checker = study->checker,
-                                    .run = &args->run,
-                                    .warn = warn};
+    options.cache = study->cache;
+    options.certify = cli_value(args, "certify");
+    options.checker = study->checker;
+    options.run = &args->run;
+    options.warn = warn;
     if (cli_value(args, "cache") && cli_value(args, "no-cache"))
         return cli_fail("--cache and --no-cache exclude each other");
     if (cli_integer(&options.searches, args, "searches", 1, WORD_MAX) != CLI_DONE ||

@@ -18,8 +18,9 @@ typedef struct {
     char *cache, *checker;
 } cli_study;
 
-/* Reads those options, and --time-limit, --certify and --limit. Clear study whatever the result. */
-int cli_study_init(cli_study *study, const cli_args *args, bool diameters);
+/* Reads those options, and --time-limit, --certify and --limit, to complete `options`. Clear study
+ * whatever the result. */
+int cli_study_init(cli_study *study, const cli_args *args, crease_study_options options);
 void cli_study_clear(cli_study *study);
 
 /* Measures every file, with any --points. A bad one is reported and left out, and the others are

@@ -46,7 +46,7 @@ static int tabulate(const cli_args *args, crease_table_options *table, const cha
         return CLI_BAD;
     cli_study study;
     cli_sink sink = {0};
-    int status = cli_study_init(&study, args, diameters);
+    int status = cli_study_init(&study, args, (crease_study_options){.diameters = diameters});
     if (status == CLI_DONE && path)
         status = cli_sink_open(&sink, path);
     if (status == CLI_DONE)
@@ -81,7 +81,9 @@ static int run(const cli_args *args)
                                   .columns = cli_value(args, "columns"),
                                   .each = cli_value(args, "each") != NULL,
                                   .decimals = decimals < 0 ? NULL : &(int){(int)decimals},
-                                  .record = record};
+                                  .record = record,
+                                  .median = cli_value(args, "median") != NULL,
+                                  .group = cli_value(args, "group")};
     int status = tabulate(args, &table, path);
     flint_free(record);
     return status;
@@ -90,8 +92,12 @@ static int run(const cli_args *args)
 static const cli_option options[] = {
     {"format", "NAME", "markdown (default), latex, csv or json"},
     {"output", "FILE", "Write to FILE; .md, .tex, .csv or .json picks the format"},
-    {"columns", "LIST", "Any of networks, regions, degree, bounded, diameter, in the order wanted"},
+    {"columns", "LIST",
+     "Any of networks, parameters, regions, degree, bounded, diameter, in order"},
     {"each", NULL, "One row for each network, not for each architecture"},
+    {"group", "PATTERN",
+     "Separate rows by what this regular expression, or its parentheses, match in the names"},
+    {"median", NULL, "Give the median and the range, not the mean and the deviation"},
     {"decimals", "N", "Round to N decimals"},
     {"certify", "DIR", "Keep each network's certificate in DIR, and have crease-check judge it"},
     {"time-limit", "S", "Search for each diameter for S seconds at most"},

@@ -4,14 +4,14 @@
 #include "base/memory.h"
 #include "network/forward.h"
 #include "network/restrict.h"
+#include "network/span.h"
 
 struct crease_model {
     crease_net net;
     crease_net front; /* the original inputs, and the layers that were cut off */
     crease_row_maker front_rows;
-    slong head_dim; /* the inputs before slicing */
-    fmpq *slice;    /* in the head's inputs */
-    slong slice_count;
+    slong head_dim;    /* the inputs before slicing */
+    crease_span slice; /* in the head's inputs; of no points if there is none */
 };
 
 static void send_through_front(fmpq *image, const crease_model *model, const fmpq *original)
@@ -40,13 +40,17 @@ static crease_status take_slice(crease_model *model, const crease_model_options 
                            given, model->front.dim);
     crease_status status = crease_slice_check_count(count, dim, err);
     if (status == CREASE_OK) {
-        model->slice = crease_rationals_new(count * dim);
-        model->slice_count = count;
+        fmpq *images = crease_rationals_new(count * dim);
         for (slong k = 0; k < count && given == model->front.dim; k++)
-            send_through_front(model->slice + k * dim, model, options->slice + k * given);
-        for (slong i = 0; i < count * dim && given != model->front.dim; i++)
-            fmpq_set(model->slice + i, options->slice + i);
-        status = crease_net_slice(&model->net, &model->net, model->slice, count, err);
+            send_through_front(images + k * dim, model, options->slice + k * given);
+        crease_span_init(&model->slice, given == model->front.dim ? images : options->slice, count,
+                         dim);
+        crease_rationals_free(images, count * dim);
+        if (options->orthonormal)
+            crease_span_orthonormalise(&model->slice);
+        status = crease_net_slice(&model->net, &model->net, model->slice.frame, count, err);
+        if (status == CREASE_OK)
+            crease_span_settle(&model->slice);
     }
     return status == CREASE_OK ? status
                                : crease_fail_at(err, status, "`slice`%s",
@@ -96,6 +100,8 @@ crease_status crease_model_new(crease_model **model, crease_net *net,
     crease_row_maker_init(&made->front_rows, &made->front);
     if (status == CREASE_OK && (options->slice || options->slice_count))
         status = take_slice(made, options, err);
+    else if (status == CREASE_OK && options->orthonormal)
+        status = crease_fail(err, CREASE_EINPUT, "`orthonormal` needs `slice`");
     if (status == CREASE_OK)
         status = change_outputs(&made->net, options, err);
     if (status == CREASE_OK)
@@ -112,7 +118,7 @@ void crease_model_free(crease_model *model)
     crease_net_clear(&model->net);
     crease_row_maker_clear(&model->front_rows);
     crease_net_clear(&model->front);
-    crease_rationals_free(model->slice, model->slice_count * model->head_dim);
+    crease_span_clear(&model->slice);
     flint_free(model);
 }
 
@@ -130,15 +136,33 @@ crease_status crease_model_carry(fmpq *point, const crease_model *model, const f
                                  crease_error *err)
 {
     CREASE_REQUIRE(point && model && original, err);
-    if (!model->slice) {
+    if (!model->slice.count) {
         send_through_front(point, model, original);
         return CREASE_OK;
     }
     fmpq *image = crease_rationals_new(model->head_dim);
     send_through_front(image, model, original);
-    bool placed =
-        crease_slice_coordinates(point, image, model->slice, model->slice_count, model->head_dim);
+    bool placed = crease_slice_coordinates(point, image, model->slice.frame, model->slice.count,
+                                           model->head_dim);
     crease_rationals_free(image, model->head_dim);
     return placed ? CREASE_OK
                   : crease_fail(err, CREASE_EINPUT, "the point does not lie on the slice");
+}
+
+crease_status crease_model_project(fmpq *point, const crease_model *model, const fmpq *original,
+                                   crease_error *err)
+{
+    CREASE_REQUIRE(point && model && original, err);
+    if (!model->slice.count)
+        return crease_model_carry(point, model, original, err);
+    fmpq *image = crease_rationals_new(model->head_dim);
+    send_through_front(image, model, original);
+    crease_span_project(point, &model->slice, image);
+    crease_rationals_free(image, model->head_dim);
+    return CREASE_OK;
+}
+
+const fmpq *crease_model_anchors(const crease_model *model)
+{
+    return model ? model->slice.anchors : NULL;
 }

@@ -115,13 +115,13 @@ static cairo_status_t paint(const functions *api, cairo_surface_t *surface,
                             const crease_figure *figure, double scale, const crease_run *run)
 {
     cairo_t *cairo = api->cairo_create(surface);
-    api->cairo_scale(cairo, scale, scale);
+    api->cairo_scale(cairo, scale * figure->zoom, scale * figure->zoom);
     set_colour(api, cairo, CREASE_WHITE);
     api->cairo_paint(cairo);
     api->cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
     api->cairo_set_line_cap(cairo, CAIRO_LINE_CAP_ROUND);
-    api->cairo_select_font_face(cairo, "Helvetica", CAIRO_FONT_SLANT_NORMAL,
-                                CAIRO_FONT_WEIGHT_NORMAL);
+    api->cairo_select_font_face(cairo, figure->font ? figure->font : "Helvetica",
+                                CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
     cairo_font_options_t *options = api->cairo_font_options_create();
     api->cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
     api->cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
@@ -150,7 +150,7 @@ static cairo_status_t write_pdf(const functions *api, FILE *stream, const crease
                                 const crease_run *run)
 {
     cairo_surface_t *surface = api->cairo_pdf_surface_create_for_stream(
-        write_bytes, stream, figure->width, figure->height);
+        write_bytes, stream, figure->width * figure->zoom, figure->height * figure->zoom);
     /* With today's date, the same figure would not be the same bytes. */
     api->cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE,
                                         "1970-01-01T00:00:00Z");
@@ -169,7 +169,8 @@ static cairo_status_t write_png(const functions *api, FILE *stream, const crease
 {
     double scale = CREASE_PNG_DPI / 72.0;
     cairo_surface_t *surface = api->cairo_image_surface_create(
-        CAIRO_FORMAT_RGB24, (int)ceil(figure->width * scale), (int)ceil(figure->height * scale));
+        CAIRO_FORMAT_RGB24, (int)ceil(figure->width * figure->zoom * scale),
+        (int)ceil(figure->height * figure->zoom * scale));
     cairo_status_t status = paint(api, surface, figure, scale, run);
     if (status == CAIRO_STATUS_SUCCESS)
         status = api->cairo_surface_write_to_png_stream(surface, write_bytes, stream);

@@ -27,7 +27,9 @@ static double share_of(const crease_axis *axis, double value)
 static void label_tick(tick *mark, crease_scale scale, double value, int places)
 {
     const char *sign = value < 0 ? MINUS : "";
-    if (scale == CREASE_SCALE_DECADES) {
+    if (scale == CREASE_SCALE_DECADES_FROM_ZERO && value < 0) {
+        *mark = (tick){.share = mark->share, .text = "0"};
+    } else if (scale >= CREASE_SCALE_DECADES) {
         snprintf(mark->text, sizeof mark->text, "10");
         snprintf(mark->exponent, sizeof mark->exponent, "%s%.0f", sign, fabs(value));
     } else {
@@ -56,6 +58,11 @@ static int choose_ticks(tick *ticks, const crease_axis *axis, double length, dou
     double up = factor * pow(10, fmax(power, 0)), down = pow(10, fmax(-power, 0));
     long first = lround(axis->low * down / up);
     int count = 0;
+    if (axis->scale == CREASE_SCALE_DECADES_FROM_ZERO && up > 1) {
+        ticks[count].share = share_of(axis, -1);
+        label_tick(ticks + count++, axis->scale, -1, 0);
+        first = 1;
+    }
     for (long k = first; k <= first + MAX_TICKS && count < MAX_TICKS; k++) {
         double value = (double)k * up / down;
         if (value < axis->low || value > axis->high)
@@ -86,6 +93,20 @@ static void draw_label(crease_figure *figure, crease_xy at, crease_alignment ali
 {
     crease_draw_text(figure, at, (crease_font){.size = CREASE_SMALL_TEXT, .alignment = alignment},
                      mark->text, mark->exponent[0] ? mark->exponent : NULL);
+}
+
+crease_panel crease_panel_sized(const crease_figure *figure, double width, double height)
+{
+    double across = figure->options.width / figure->zoom / width;
+    double down = figure->options.height / figure->zoom / height;
+    double either = across > 0 ? across : down > 0 ? down : 1;
+    return (crease_panel){.width = width * either, .height = height * (down > 0 ? down : either)};
+}
+
+const char *crease_axis_label(const crease_figure *figure, int axis, const char *usual)
+{
+    const char *asked = axis ? figure->options.y_label : figure->options.x_label;
+    return asked ? asked : usual;
 }
 
 crease_xy crease_panel_at(const crease_panel *panel, double x, double y)
@@ -204,6 +225,11 @@ static void draw_heading(crease_legend *legend, const char *text, double needed_
 void crease_legend_heading(crease_legend *legend, const char *text)
 {
     draw_heading(legend, text, LINE_HEIGHT);
+}
+
+void crease_legend_group(crease_legend *legend, const char *text, slong count)
+{
+    draw_heading(legend, text, LINE_HEIGHT * (double)count);
 }
 
 void crease_legend_entry(crease_legend *legend, crease_key key, const char *format, ...)

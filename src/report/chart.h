@@ -10,8 +10,9 @@
 
 typedef enum {
     CREASE_SCALE_LINEAR,
-    CREASE_SCALE_WHOLE,  /* linear, with ticks at whole numbers only */
-    CREASE_SCALE_DECADES /* values are base-10 logarithms, and ticks read as powers of ten */
+    CREASE_SCALE_WHOLE,   /* linear, with ticks at whole numbers only */
+    CREASE_SCALE_DECADES, /* values are base-10 logarithms, and ticks read as powers of ten */
+    CREASE_SCALE_DECADES_FROM_ZERO /* the same, but the value -1 stands for 0 */
 } crease_scale;
 
 /* low < high. The title may be NULL. */
@@ -27,6 +28,12 @@ typedef struct {
     crease_axis x, y;
     const char *title;
 } crease_panel;
+
+/* A panel at the origin, of the size that was asked for or else of this one. */
+crease_panel crease_panel_sized(const crease_figure *figure, double width, double height);
+
+/* The label that was asked for on axis 0 (x) or 1 (y), or else the usual one. */
+const char *crease_axis_label(const crease_figure *figure, int axis, const char *usual);
 
 /* The place on the page of the value (x, y). */
 crease_xy crease_panel_at(const crease_panel *panel, double x, double y);
@@ -49,6 +56,9 @@ crease_legend crease_legend_beside(crease_figure *figure, const crease_panel *pa
 
 /* Starts a group of entries. The text may be NULL. */
 void crease_legend_heading(crease_legend *legend, const char *text);
+
+/* The same for `count` entries, which move to a new column together if they would be parted. */
+void crease_legend_group(crease_legend *legend, const char *text, slong count);
 
 /* What stands before an entry's text: any of a line, a patch and a symbol. */
 typedef struct {

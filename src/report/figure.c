@@ -46,22 +46,25 @@ void crease_draw_text(crease_figure *figure, crease_xy at, crease_font font, con
 void crease_draw_symbol(crease_figure *figure, crease_xy at, slong symbol, double radius,
                         crease_style style)
 {
-    /* After the disc: a square, a triangle, a diamond and an inverted triangle, of like area. */
+    /* After the disc: a square, a triangle, a diamond, an inverted triangle, a star, a plus, a
+     * cross, and triangles to the right and the left, of like area. Every second corner is drawn in
+     * to the waist, and the first is turned from the top by some eighths of a circle. */
     static const struct {
-        slong count;
-        crease_xy corners[4];
-    } shapes[CREASE_SYMBOLS] = {{2, {{0, 0}, {1, 0}}},
-                                {4, {{-0.9, -0.9}, {0.9, -0.9}, {0.9, 0.9}, {-0.9, 0.9}}},
-                                {3, {{0, -1.4}, {1.25, 0.8}, {-1.25, 0.8}}},
-                                {4, {{0, -1.3}, {1.2, 0}, {0, 1.3}, {-1.2, 0}}},
-                                {3, {{0, 1.4}, {1.25, -0.8}, {-1.25, -0.8}}}};
+        int corners, eighths;
+        double reach, waist;
+    } shapes[CREASE_SYMBOLS] = {{2, 0, 0, 0},       {4, 1, 1.27, 1.27}, {3, 0, 1.45, 1.45},
+                                {4, 0, 1.27, 1.27}, {3, 4, 1.45, 1.45}, {10, 0, 1.6, 0.7},
+                                {8, 0, 1.6, 0.6},   {8, 1, 1.6, 0.6},   {3, 2, 1.45, 1.45},
+                                {3, 6, 1.45, 1.45}};
     symbol %= CREASE_SYMBOLS;
-    crease_xy points[4];
-    for (slong k = 0; k < 4; k++)
-        points[k] = (crease_xy){at.x + radius * shapes[symbol].corners[k].x,
-                                at.y + radius * shapes[symbol].corners[k].y};
+    crease_xy points[10] = {at, {at.x + radius, at.y}};
+    for (int k = 0; symbol && k < shapes[symbol].corners; k++) {
+        double angle = M_PI * (shapes[symbol].eighths / 4.0 + 2.0 * k / shapes[symbol].corners);
+        double reach = radius * (k % 2 ? shapes[symbol].waist : shapes[symbol].reach);
+        points[k] = (crease_xy){at.x + reach * sin(angle), at.y - reach * cos(angle)};
+    }
     crease_draw(figure, symbol ? CREASE_MARK_POLYGON : CREASE_MARK_DISC, points,
-                shapes[symbol].count, style);
+                shapes[symbol].corners, style);
 }
 
 double crease_text_width(const char *text, double size)

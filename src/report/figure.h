@@ -54,6 +54,9 @@ typedef struct {
 } crease_mark;
 
 struct crease_figure {
+    crease_figure_options options; /* its pointers are valid only while it is drawn */
+    char *font;                    /* or NULL */
+    double zoom;                   /* the writers multiply every length by this */
     double width, height;
     slong count, capacity;
     crease_mark *marks; /* from back to front */
@@ -82,7 +85,7 @@ void crease_draw_text(crease_figure *figure, crease_xy at, crease_font font, con
                       const char *exponent);
 
 /* One of CREASE_SYMBOLS shapes, so that colour is never all that tells two series apart. */
-#define CREASE_SYMBOLS 5
+#define CREASE_SYMBOLS 10
 void crease_draw_symbol(crease_figure *figure, crease_xy at, slong symbol, double radius,
                         crease_style style);
 

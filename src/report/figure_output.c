@@ -5,22 +5,53 @@
 
 #include <string.h>
 
+#include "base/escape.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "report/sheet.h"
+
+static bool unset_or_within(double value, double least, double most)
+{
+    return value == 0 || (value >= least && value <= most);
+}
+
+crease_status crease_figure_check(const crease_figure_options *options, crease_error *err)
+{
+    static const char *const names[] = {"title", "font", "x_label", "y_label"};
+    if (!options)
+        return CREASE_OK;
+    const char *texts[] = {options->title, options->font, options->x_label, options->y_label};
+    for (int k = 0; k < 4; k++)
+        if (texts[k] && strlen(texts[k]) > CREASE_MAX_TITLE)
+            return crease_fail(err, CREASE_ELIMIT, "`%s`: longer than the limit of %d bytes",
+                               names[k], CREASE_MAX_TITLE);
+    if (!unset_or_within(options->width, CREASE_MIN_SIDE, CREASE_MAX_SIDE) ||
+        !unset_or_within(options->height, CREASE_MIN_SIDE, CREASE_MAX_SIDE))
+        return crease_fail(err, CREASE_ELIMIT, "`width` and `height` must be from %d to %d points",
+                           CREASE_MIN_SIDE, CREASE_MAX_SIDE);
+    if (!unset_or_within(options->font_size, CREASE_MIN_FONT_SIZE, CREASE_MAX_FONT_SIZE))
+        return crease_fail(err, CREASE_ELIMIT, "`font_size` must be from %d to %d points",
+                           CREASE_MIN_FONT_SIZE, CREASE_MAX_FONT_SIZE);
+    return CREASE_OK;
+}
 
 crease_status crease_figure_begin(crease_figure **figure, const char *kind,
                                   const crease_figure_options *options, crease_error *err)
 {
     CREASE_REQUIRE(figure, err);
     *figure = NULL;
-    if (options && options->title && strlen(options->title) > CREASE_MAX_TITLE)
-        return crease_fail(err, CREASE_ELIMIT, "`title`: longer than the limit of %d bytes",
-                           CREASE_MAX_TITLE);
+    crease_figure_options chosen = options ? *options : (crease_figure_options){0};
+    crease_status status = crease_figure_check(&chosen, err);
+    if (status != CREASE_OK)
+        return status;
     *figure = crease_alloc(1, sizeof **figure);
-    **figure = (crease_figure){.numbers = options && options->numbers ? json_array() : NULL,
-                               .facts = json_pack("{s:s}", "kind", kind),
-                               .remarks = json_array()};
+    **figure = (crease_figure){
+        .options = chosen,
+        .font = chosen.font ? crease_escaped(CREASE_MARKUP_PLAIN, chosen.font) : NULL,
+        .zoom = chosen.font_size > 0 ? chosen.font_size / CREASE_SMALL_TEXT : 1,
+        .numbers = chosen.numbers ? json_array() : NULL,
+        .facts = json_pack("{s:s}", "kind", kind),
+        .remarks = json_array()};
     return CREASE_OK;
 }
 
@@ -51,6 +82,7 @@ void crease_figure_free(crease_figure *figure)
         flint_free(figure->marks[i].text);
         flint_free(figure->marks[i].exponent);
     }
+    flint_free(figure->font);
     flint_free(figure->marks);
     json_decref(figure->numbers);
     json_decref(figure->facts);

@@ -125,7 +125,7 @@ void crease_growth_init(crease_growth *growth, crease_figure *figure,
     bool each = against == CREASE_AGAINST_CHECKPOINT;
     *growth = (crease_growth){.against = against, .title = titles[against]};
     json_object_set_new(figure->facts, "against", json_string(against_names[against]));
-    crease_summary_init(&growth->table, measurements, count, each);
+    crease_summary_init(&growth->table, measurements, count, each, NULL);
     growth->count = growth->table.row_count;
     crease_growth_point *points = growth->points = crease_alloc(growth->count, sizeof *points);
     for (slong r = 0; r < growth->count; r++) {
@@ -150,7 +150,7 @@ void crease_growth_clear(crease_growth *growth)
     crease_summary_clear(&growth->table);
 }
 
-void crease_sheet_add_growth(json_t *sheet, const crease_growth *growth)
+void crease_sheet_add_growth(json_t *sheet, const crease_growth *growth, const crease_shown *shown)
 {
     for (slong i = 0; i < growth->count; i++) {
         const crease_growth_point *point = growth->points + i;
@@ -159,11 +159,19 @@ void crease_sheet_add_growth(json_t *sheet, const crease_growth *growth)
             json_object_set_new(cells, "network", crease_json_text(point->first->name));
         crease_sheet_add_architecture(cells, point->row);
         crease_sheet_add_entry(cells, point->row, CREASE_COLUMN_NETWORKS, 0);
-        crease_sheet_add_entry(cells, point->row, CREASE_COLUMN_DEGREE, CREASE_SHEET_PLACES);
-        json_object_set_new(cells, "twice_input_dim", json_integer(2 * point->first->dim));
-        crease_sheet_add_entry(cells, point->row, CREASE_COLUMN_DIAMETER, CREASE_SHEET_PLACES);
-        json_object_set_new(cells, "diameter_floor", json_integer(point->floor));
-        json_object_set_new(cells, "diameter_ceiling", crease_json_integer(point->ceiling));
+        if (shown->has[CREASE_SHOW_DEGREE]) {
+            crease_sheet_add_entry(cells, point->row, CREASE_COLUMN_DEGREE, CREASE_SHEET_PLACES);
+            json_object_set_new(cells, "twice_input_dim", json_integer(2 * point->first->dim));
+        }
+        if (shown->has[CREASE_SHOW_DIAMETER] || shown->has[CREASE_SHOW_BOUNDS]) {
+            crease_sheet_add_entry(cells, point->row, CREASE_COLUMN_DIAMETER, CREASE_SHEET_PLACES);
+            json_object_set_new(cells, "diameter_floor", json_integer(point->floor));
+            json_object_set_new(cells, "diameter_ceiling", crease_json_integer(point->ceiling));
+        }
+        if (shown->has[CREASE_SHOW_REGIONS])
+            crease_sheet_add_entry(cells, point->row, CREASE_COLUMN_REGIONS, CREASE_SHEET_PLACES);
+        if (shown->has[CREASE_SHOW_NEAR])
+            crease_sheet_add_entry(cells, point->row, CREASE_COLUMN_NEAR, CREASE_SHEET_PLACES);
         json_array_append_new(sheet, cells);
     }
 }

@@ -16,6 +16,22 @@ typedef struct {
     fmpz_t ceiling;
 } crease_growth_point;
 
+/* The diameter's upper bound dwarfs it, so the two meet only in a logarithmic panel of their own.
+ */
+enum {
+    CREASE_SHOW_DEGREE,
+    CREASE_SHOW_DIAMETER,
+    CREASE_SHOW_BOUNDS,
+    CREASE_SHOW_REGIONS,
+    CREASE_SHOW_NEAR,
+    CREASE_SHOWS
+};
+
+typedef struct {
+    int count, panels[CREASE_SHOWS];
+    bool has[CREASE_SHOWS];
+} crease_shown;
+
 typedef struct {
     crease_summary table;
     crease_against against;
@@ -33,6 +49,6 @@ void crease_growth_clear(crease_growth *growth);
 
 bool crease_same_series(const crease_growth_point *a, const crease_growth_point *b);
 
-void crease_sheet_add_growth(json_t *sheet, const crease_growth *growth);
+void crease_sheet_add_growth(json_t *sheet, const crease_growth *growth, const crease_shown *shown);
 
 #endif

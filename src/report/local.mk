@@ -1,7 +1,8 @@
 # Tables and figures.
 pkginclude_HEADERS += include/crease/figure.h include/crease/study.h
 src_libcrease_la_SOURCES += src/report/cache.c src/report/cache.h src/report/chart.c \
-	src/report/chart.h src/report/figure.c src/report/figure.h src/report/figure_output.c \
+	src/report/chart.h \
+	src/report/choices.c src/report/choices.h src/report/figure.c src/report/figure.h src/report/figure_output.c \
 	src/report/framing.c src/report/growth.c src/report/growth.h src/report/measure.c \
 	src/report/measure.h src/report/outline.c src/report/palette.c src/report/palette.h \
 	src/report/picture.c src/report/picture.h src/report/plane.c src/report/plane.h \

@@ -7,6 +7,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "engine/counts.h"
+#include "network/rows.h"
 
 void crease_measurement_init(crease_measurement *measurement, const char *name,
                              const crease_domain *domain)
@@ -21,6 +22,9 @@ void crease_measurement_init(crease_measurement *measurement, const char *name,
         measurement->widths[l] = crease_net_width(net, l);
     for (slong i = 0; i < net->note_count; i++)
         measurement->rounded |= net->notes[i].kind == CREASE_NOTE_ROUNDED;
+    for (slong i = 0; i < net->neurons + net->outputs; i++)
+        measurement->parameters += crease_row_form(net, i)->length + 1;
+    fmpq_init(&measurement->near_mean);
     crease_net_fingerprint(measurement->fingerprint, net);
     crease_counts_init(&measurement->counts);
     crease_counts_init(&measurement->with_data);
@@ -30,6 +34,8 @@ void crease_measurement_clear(crease_measurement *measurement)
 {
     flint_free(measurement->name);
     flint_free(measurement->widths);
+    crease_integers_free(measurement->near, measurement->point_count);
+    fmpq_clear(&measurement->near_mean);
     flint_free(measurement->certificate);
     json_decref(measurement->notes);
     crease_counts_clear(&measurement->counts);
@@ -131,6 +137,55 @@ crease_status crease_measure(crease_measurement *measurement, const crease_domai
     json_decref(counts_key);
     json_decref(diameter_key);
     return status;
+}
+
+static crease_status count_round(fmpz_t regions, const crease_measurement *measurement,
+                                 const crease_domain *domain, const fmpq *point,
+                                 const crease_study_options *options, crease_error *err)
+{
+    crease_box box;
+    crease_counts counts;
+    crease_box_init(&box, domain->whole_net->dim);
+    crease_counts_init(&counts);
+    crease_count_options counting = {.box = &box, .run = options->run};
+    crease_status status = crease_box_around(&box, point, options->near, err);
+    if (status == CREASE_OK && domain->whole_box)
+        status = crease_box_intersect(&box, domain->whole_box, err);
+    if (status == CREASE_OK)
+        status = (measurement->with_classes ? crease_count_classes : crease_count)(
+            &counts, domain->whole_net, &counting, err);
+    fmpz_set(regions, counts.regions);
+    crease_counts_clear(&counts);
+    crease_box_clear(&box);
+    return status;
+}
+
+crease_status crease_measure_near(crease_measurement *measurement, const crease_domain *domain,
+                                  const crease_points *points, const crease_study_options *options,
+                                  crease_error *err)
+{
+    if (crease_points_dim(points) != domain->whole_net->dim)
+        return crease_fail(err, CREASE_ESHAPE, "the points have %ld coordinates for %ld inputs",
+                           crease_points_dim(points), domain->whole_net->dim);
+    measurement->point_count = crease_points_count(points);
+    measurement->near = crease_integers_new(measurement->point_count);
+    fmpq *mean = &measurement->near_mean;
+    slong inside = 0;
+    for (slong k = 0; k < measurement->point_count; k++) {
+        const fmpq *point = crease_points_at(points, k);
+        if (domain->whole_box && !crease_box_contains(domain->whole_box, point))
+            continue;
+        crease_status status =
+            count_round(measurement->near + k, measurement, domain, point, options, err);
+        if (status != CREASE_OK)
+            return status;
+        fmpq_add_fmpz(mean, mean, measurement->near + k);
+        inside++;
+    }
+    if (inside == 0)
+        return crease_fail(err, CREASE_EINPUT, "no point lies in the box");
+    fmpq_div_fmpz(mean, mean, &(const fmpz){inside});
+    return CREASE_OK;
 }
 
 int crease_compare_architectures(const crease_measurement *a, const crease_measurement *b)

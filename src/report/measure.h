@@ -19,13 +19,17 @@ typedef struct {
     char fingerprint[65];
     slong dim; /* the free inputs */
     slong layers, *widths;
-    json_t *notes; /* the reader's */
-    bool rounded;  /* one of them says so */
+    slong parameters; /* non-zero weights, and a bias for each neuron and output */
+    json_t *notes;    /* the reader's */
+    bool rounded;     /* one of them says so */
     bool with_classes;
     crease_counts counts;
     bool has_data;
     crease_counts with_data; /* of the regions that hold data points */
     slong diameter_lower, diameter_upper;
+    slong point_count;
+    fmpz *near;        /* the regions near each point, if they were counted */
+    fmpq near_mean;    /* over the points in the box */
     char *certificate; /* the file that proves the regions and the average degree, or NULL */
 } crease_measurement;
 
@@ -39,6 +43,12 @@ void crease_measurement_clear(crease_measurement *measurement);
 crease_status crease_measure(crease_measurement *measurement, const crease_domain *domain,
                              const crease_study_options *options, crease_cache *cache,
                              crease_error *err);
+
+/* Counts the regions near each point. Fails as crease_count does, and with
+ * CREASE_EINPUT if no point is in the box. */
+crease_status crease_measure_near(crease_measurement *measurement, const crease_domain *domain,
+                                  const crease_points *points, const crease_study_options *options,
+                                  crease_error *err);
 
 /* Orders architectures by inputs, then depth, then widths. Zero means the same one. */
 int crease_compare_architectures(const crease_measurement *a, const crease_measurement *b);

@@ -21,16 +21,19 @@ static crease_colour along(const crease_colour *stops, int count, double share)
 
 crease_colour crease_category_colour(slong index)
 {
-    static const crease_colour colours[CREASE_CATEGORIES] = {0xFF0072B2, 0xFFE69F00, 0xFF009E73,
-                                                             0xFFCC79A7, 0xFFD55E00, 0xFF56B4E9,
-                                                             0xFF444444, 0xFFF0E442};
+    static const crease_colour colours[CREASE_CATEGORIES] = {
+        0xFF0072B2, 0xFFE69F00, 0xFF009E73, 0xFFCC79A7, 0xFFD55E00,
+        0xFF56B4E9, 0xFF444444, 0xFFF0E442, 0xFF6A3D9A, 0xFF8C6D1F};
     return colours[index % CREASE_CATEGORIES];
 }
 
 crease_colour crease_class_colour(slong index)
 {
-    return blend(CREASE_WHITE, crease_category_colour(index),
-                 index / CREASE_CATEGORIES % 2 ? 0.8 : 0.38);
+    static const crease_colour grounds[CREASE_CATEGORIES] = {
+        0xFF7FA8DC, 0xFFFFD28A, 0xFF8FD4B4, 0xFFF7C6E0, 0xFFEE9274,
+        0xFFCBEEFB, 0xFFDADADA, 0xFFFFFAA8, 0xFFB391D6, 0xFFB5A46A};
+    return blend(grounds[index % CREASE_CATEGORIES], crease_category_colour(index),
+                 index / CREASE_CATEGORIES % 2 ? 0.6 : 0);
 }
 
 crease_colour crease_amount_colour(double amount)

@@ -4,12 +4,13 @@
 
 #include "report/figure.h"
 
-/* Okabe and Ito's colours for categories, which repeat after CREASE_CATEGORIES. */
-#define CREASE_CATEGORIES 8
+/* Okabe and Ito's eight colours for categories, then a violet and a brown. They repeat after
+ * CREASE_CATEGORIES. */
+#define CREASE_CATEGORIES 10
 crease_colour crease_category_colour(slong index);
 
 /* A pale ground for a class, on which lines and symbols stand out. It matches the category's
- * colour, and is darker in the second round. */
+ * hue, differs in lightness from the hues near it, and is darker in the second round. */
 crease_colour crease_class_colour(slong index);
 
 /* A ground for amounts from 0 to 1, which darkens steadily and so reads in grey too. */

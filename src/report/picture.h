@@ -12,9 +12,11 @@ typedef struct {
     const crease_net *net;
     const crease_box *box;
     const crease_run *run;
-    char axis_names[2][40];
-    const crease_points *points; /* may be NULL */
-    const bool *shown;           /* for each of those, whether it is in the box */
+    const char *axis_names[2];
+    const crease_points *points;  /* may be NULL */
+    const bool *shown;            /* for each of those, whether it is in the box */
+    const crease_points *anchors; /* may be NULL */
+    const bool *anchor_shown;
 } crease_picture;
 
 /* Each of these two sets *regions to their number, and fails as crease_plot_regions does. */
@@ -30,6 +32,10 @@ crease_status crease_draw_function(crease_figure *figure, slong *regions,
 /* plot_points.c: a symbol for each shown point i at places[i], which tells its label if asked. */
 void crease_draw_points(crease_figure *figure, crease_legend *legend, const crease_picture *picture,
                         const crease_xy *places, bool labelled);
+
+/* Marks anchor k with its label, if it is in the box. */
+void crease_draw_anchor(crease_figure *figure, const crease_picture *picture, slong k,
+                        crease_xy at);
 
 /* framing.c */
 

@@ -76,10 +76,14 @@ static crease_style curve_style(int curve)
 
 static void draw(crease_figure *figure)
 {
-    crease_axis regions = {"Most regions", 0, 150, CREASE_SCALE_DECADES};
-    crease_panel panels[2] = {
-        {0, 0, 165, 150, {"Hidden units", 0, MAX_UNITS, CREASE_SCALE_WHOLE}, regions, NULL},
-        {215, 0, 165, 150, {"Parameters", 0, MAX_PARAMETERS, CREASE_SCALE_WHOLE}, regions, NULL}};
+    crease_panel panels[2] = {crease_panel_sized(figure, 165, 150)};
+    panels[0].x = (crease_axis){crease_axis_label(figure, 0, "Hidden units"), 0, MAX_UNITS,
+                                CREASE_SCALE_WHOLE};
+    panels[0].y =
+        (crease_axis){crease_axis_label(figure, 1, "Most regions"), 0, 150, CREASE_SCALE_DECADES};
+    panels[1] = panels[0];
+    panels[1].left = panels[0].width + 50;
+    panels[1].x = (crease_axis){"Parameters", 0, MAX_PARAMETERS, CREASE_SCALE_WHOLE};
     for (int p = 0; p < 2; p++)
         crease_draw_rules(figure, panels + p);
     crease_legend legend = crease_legend_beside(figure, panels + 1);

@@ -164,13 +164,14 @@ static void draw_panels(crease_figure *figure, const crease_summary *table, bool
         histogram_init(all + r, table->rows + r);
         panel.width = fmax(panel.width, crease_text_width(all[r].title, CREASE_LARGE_TEXT) - 10);
     }
+    panel = crease_panel_sized(figure, panel.width, panel.height);
     for (slong r = 0; r < count; r++) {
         slong column = r % across, line = r / across;
         panel.left = (double)column * (panel.width + 26);
         panel.top = (double)line * (panel.height + 34);
         fit_axes(&panel, all, count, table->rows[r].members[0]->dim);
-        panel.x.title = r + across >= count ? panel.x.title : NULL;
-        panel.y.title = column == 0 ? panel.y.title : NULL;
+        panel.x.title = r + across >= count ? crease_axis_label(figure, 0, panel.x.title) : NULL;
+        panel.y.title = column == 0 ? crease_axis_label(figure, 1, panel.y.title) : NULL;
         draw_panel(figure, panel, all + r, populations);
         add_numbers(figure->numbers, all + r, populations);
         if (r == across - 1)
@@ -185,11 +186,13 @@ static crease_status draw(crease_figure *figure, const crease_study *study, crea
 {
     if (crease_study_count(study) == 0)
         return crease_fail(err, CREASE_EINPUT, "there is no network to draw");
+    if (study->options.near_only)
+        return crease_fail(err, CREASE_EINPUT, "degrees need all regions, so not `near_only`");
     bool with_data = false;
     for (slong k = 0; k < study->count; k++)
         with_data |= study->measurements[k].has_data;
     crease_summary table;
-    crease_summary_init(&table, study->measurements, study->count, false);
+    crease_summary_init(&table, study->measurements, study->count, false, NULL);
     crease_status status = CREASE_OK;
     if (table.row_count > CREASE_MAX_PANELS)
         status =

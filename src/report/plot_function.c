@@ -111,7 +111,7 @@ static void view_outputs(curve *graph)
         if (picture->shown[i])
             crease_range_include(ends, ends + 1, graph->targets + i);
     crease_range_pad(ends, ends + 1, 12);
-    crease_view_init(&graph->y, "Output", ends, ends + 1);
+    crease_view_init(&graph->y, crease_axis_label(graph->figure, 1, "Output"), ends, ends + 1);
     crease_rationals_free(ends, 2);
 }
 
@@ -203,8 +203,10 @@ static void draw_curve(curve *graph)
     view_outputs(graph);
     char title[40];
     snprintf(title, sizeof title, "%ld region%s", graph->count - 1, graph->count == 2 ? "" : "s");
-    graph->panel = (crease_panel){
-        .width = 290, .height = 170, .x = graph->x.axis, .y = graph->y.axis, .title = title};
+    graph->panel = crease_panel_sized(figure, 290, 170);
+    graph->panel.x = graph->x.axis;
+    graph->panel.y = graph->y.axis;
+    graph->panel.title = title;
     graph->legend = crease_legend_beside(figure, &graph->panel);
 
     crease_draw_rules(figure, &graph->panel);
@@ -213,6 +215,9 @@ static void draw_curve(curve *graph)
     if (picture->points)
         draw_data(graph);
     crease_draw_frame(figure, &graph->panel);
+    for (slong k = 0; k < crease_points_count(picture->anchors); k++)
+        crease_draw_anchor(figure, picture, k,
+                           place(graph, crease_points_at(picture->anchors, k), NULL));
     for (slong k = 0; figure->numbers && k < graph->count && !crease_run_stopped(picture->run); k++)
         json_array_append_new(figure->numbers, knot_row(graph->knots + k, picture->net->outputs));
     crease_rationals_free(graph->targets, graph->target_count);

@@ -1,4 +1,4 @@
-/* The average degree and the diameter, with their bounds. */
+/* Curves of regions, degrees and diameters, with their bounds. */
 #include "report/growth.h"
 
 #include <math.h>
@@ -6,11 +6,18 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "report/chart.h"
+#include "report/choices.h"
 #include "report/palette.h"
 #include "report/study.h"
 
-/* The diameter's upper bound dwarfs it, so the two meet only in a third, logarithmic panel. */
-enum { DEGREE, DIAMETER, BOUNDS, PANELS };
+static const struct {
+    const char *title;
+    crease_column column;
+} kinds[CREASE_SHOWS] = {{"Average degree", CREASE_COLUMN_DEGREE},
+                         {"Diameter", CREASE_COLUMN_DIAMETER},
+                         {"Diameter and its bounds", CREASE_COLUMN_DIAMETER},
+                         {"Regions", CREASE_COLUMN_REGIONS},
+                         {"Regions near a point", CREASE_COLUMN_NEAR}};
 
 /* One point's heights in one panel. Those of a bound that the panel does not show are NAN. */
 typedef struct {
@@ -20,52 +27,71 @@ typedef struct {
     double floor, ceiling;
 } heights;
 
-/* A diameter below 1, which only a single region has, is drawn at 1 on the logarithmic axis. */
-static double height_in(int panel, double value)
+static bool is_logarithmic(int kind, const crease_growth_options *options)
 {
-    return panel == BOUNDS ? log10(fmax(value, 1)) : value;
+    return kind == CREASE_SHOW_BOUNDS || (options->log_y && kind != CREASE_SHOW_DEGREE);
 }
 
-static heights heights_of(const crease_growth_point *point, int panel)
+/* What is below 1, such as the diameter of a single region, is drawn at 1 on a logarithmic axis. */
+static double height_of(double value, bool logarithmic)
+{
+    return logarithmic ? log10(fmax(value, 1)) : value;
+}
+
+static heights heights_of(const crease_growth_point *point, int kind,
+                          const crease_growth_options *options)
 {
     crease_table_entry entry;
-    crease_entry_init(&entry, point->row,
-                      panel == DEGREE ? CREASE_COLUMN_DEGREE : CREASE_COLUMN_DIAMETER);
+    crease_entry_init(&entry, point->row, kinds[kind].column);
+    bool logarithmic = is_logarithmic(kind, options);
     double lower = crease_number_get_double(entry.lower);
     double upper = crease_number_get_double(entry.upper);
     double spread = entry.decided ? crease_number_get_double(entry.deviation) : 0;
-    heights at = {.x = (double)point->x,
+    heights at = {.x = options->log_x ? log10(fmax((double)point->x, 0.1)) : (double)point->x,
                   .decided = entry.decided,
-                  .middle = height_in(panel, lower),
-                  .low = height_in(panel, lower - spread),
-                  .high = height_in(panel, upper + spread),
+                  .middle = height_of(lower, logarithmic),
+                  .low = height_of(lower - spread, logarithmic),
+                  .high = height_of(upper + spread, logarithmic),
                   .floor = NAN,
-                  .ceiling = panel == DEGREE ? 2.0 * (double)point->first->dim : NAN};
-    if (panel == BOUNDS) {
-        at.floor = height_in(panel, (double)point->floor);
+                  .ceiling = kind == CREASE_SHOW_DEGREE ? 2.0 * (double)point->first->dim : NAN};
+    if (kind == CREASE_SHOW_BOUNDS) {
+        at.floor = height_of((double)point->floor, true);
         at.ceiling = fmpz_is_zero(point->ceiling) ? 0 : fmpz_dlog(point->ceiling) / M_LN10;
     }
     crease_entry_clear(&entry);
     return at;
 }
 
-static crease_panel panel_for(const crease_growth *growth, const heights *all, int panel)
+/* A logarithmic axis reaches to whole decades, so that it has ticks. */
+static crease_axis x_axis(const char *title, const heights *all, slong count, bool logarithmic)
 {
-    static const char *const y_titles[] = {"Average degree", "Diameter", "Diameter and its bounds"};
-    double left = INFINITY, right = 0, bottom = panel == DEGREE ? INFINITY : 0, top = 1;
-    for (const heights *at = all; at < all + growth->count; at++) {
-        left = fmin(left, at->x);
-        right = fmax(right, at->x);
+    double left = INFINITY, right = 0;
+    for (const heights *at = all; at < all + count; at++) {
+        left = fmin(left, logarithmic ? floor(at->x + 0x1p-40) : at->x);
+        right = fmax(right, logarithmic ? ceil(at->x) : at->x);
+    }
+    double margin = fmin(fmax(right - left, 1) * 0.08, logarithmic ? 0.4 : INFINITY);
+    crease_scale scale = left < 0 ? CREASE_SCALE_DECADES_FROM_ZERO : CREASE_SCALE_DECADES;
+    return (crease_axis){title, left - margin, right + margin,
+                         logarithmic ? scale : CREASE_SCALE_WHOLE};
+}
+
+static crease_axis y_axis(const char *title, const heights *all, slong count, int kind,
+                          bool logarithmic)
+{
+    bool from_zero = kind == CREASE_SHOW_BOUNDS || (kind != CREASE_SHOW_DEGREE && !logarithmic);
+    double bottom = from_zero ? 0 : INFINITY, top = 1;
+    for (const heights *at = all; at < all + count; at++) {
         bottom = fmin(bottom, fmin(at->low, at->ceiling));
         top = fmax(top, fmax(at->high, at->ceiling));
     }
-    double margin = fmax(right - left, 1) * 0.08, room = fmax(top - bottom, 0.1) * 0.05;
-    return (crease_panel){.left = 158 * panel,
-                          .width = 118,
-                          .height = 150,
-                          .x = {growth->title, left - margin, right + margin, CREASE_SCALE_WHOLE},
-                          .y = {y_titles[panel], bottom - room, top + room,
-                                panel == BOUNDS ? CREASE_SCALE_DECADES : CREASE_SCALE_LINEAR}};
+    if (logarithmic && !from_zero) {
+        bottom = floor(bottom);
+        top = ceil(top);
+    }
+    double room = fmax(top - bottom, 0.1) * 0.05;
+    return (crease_axis){title, bottom - room, top + room,
+                         logarithmic ? CREASE_SCALE_DECADES : CREASE_SCALE_LINEAR};
 }
 
 static crease_style bound_style(crease_colour colour, bool upper)
@@ -142,7 +168,7 @@ static void draw_curves(crease_figure *figure, crease_legend *legend, const crea
                           .symbol_style = {ink, CREASE_WHITE, 0.3, .role = "mean"},
                           .symbol = symbol};
         /* 2d belongs to a size of input, and the diameter's upper bound to a shape. */
-        bool own_bound = (panel->y.scale == CREASE_SCALE_DECADES) == one_dim;
+        bool own_bound = !isnan(all->floor) == one_dim;
         for (int upper = 0; upper < 2; upper++)
             draw_bound(figure, panel, all + start, end - start, upper,
                        own_bound ? ink : CREASE_GREY);
@@ -152,48 +178,102 @@ static void draw_curves(crease_figure *figure, crease_legend *legend, const crea
     }
 }
 
-static void explain_marks(crease_legend *legend, const crease_growth *growth)
+static void explain_marks(crease_legend *legend, const crease_growth *growth,
+                          const crease_shown *shown)
 {
+    bool degree = shown->has[CREASE_SHOW_DEGREE], bounds = shown->has[CREASE_SHOW_BOUNDS];
     bool several = false, undecided = false;
     for (slong i = 0; i < growth->count; i++) {
         several |= growth->points[i].row->count > 1;
         undecided |= !crease_row_is_decided(growth->points[i].row);
     }
     crease_legend_heading(legend, several ? "Bars: mean \u00B1 SD" : NULL);
-    crease_legend_entry(legend, (crease_key){.line = bound_style(CREASE_GREY, true)},
-                        "2d; upper bound");
-    crease_legend_entry(legend, (crease_key){.line = bound_style(CREASE_GREY, false)},
-                        "lower bound");
-    if (undecided)
+    if (degree || bounds)
+        crease_legend_entry(legend, (crease_key){.line = bound_style(CREASE_GREY, true)}, "%s",
+                            !bounds  ? "2d"
+                            : degree ? "2d; upper bound"
+                                     : "upper bound");
+    if (bounds)
+        crease_legend_entry(legend, (crease_key){.line = bound_style(CREASE_GREY, false)},
+                            "lower bound");
+    if (undecided && (bounds || shown->has[CREASE_SHOW_DIAMETER]))
         crease_legend_entry(legend, (crease_key){.patch = interval_style(CREASE_GREY)},
                             "proved interval");
 }
 
-static void draw_panels(crease_figure *figure, const crease_growth *growth)
+static void draw_panels(crease_figure *figure, const crease_growth *growth,
+                        const crease_shown *shown, const crease_growth_options *options)
 {
     heights *all = crease_alloc(growth->count, sizeof(heights));
-    for (int p = 0; p < PANELS; p++) {
+    crease_panel panel =
+        crease_panel_sized(figure, shown->count > 2 ? 118 : 354 / (shown->count + 0.5), 150);
+    for (int p = 0; p < shown->count; p++) {
+        int kind = shown->panels[p];
         for (slong i = 0; i < growth->count; i++)
-            all[i] = heights_of(growth->points + i, p);
-        crease_panel panel = panel_for(growth, all, p);
+            all[i] = heights_of(growth->points + i, kind, options);
+        const char *title = p ? kinds[kind].title : crease_axis_label(figure, 1, kinds[kind].title);
+        panel.x =
+            x_axis(crease_axis_label(figure, 0, growth->title), all, growth->count, options->log_x);
+        panel.y = y_axis(title, all, growth->count, kind, is_logarithmic(kind, options));
+        panel.left += p ? panel.width + 25 + 5 * fmax(3, log10(panel.y.high) + 1.5) : 0;
         crease_legend legend = crease_legend_beside(figure, &panel);
         crease_draw_rules(figure, &panel);
-        draw_curves(figure, p == PANELS - 1 ? &legend : NULL, &panel, growth, all);
+        draw_curves(figure, p == shown->count - 1 ? &legend : NULL, &panel, growth, all);
         crease_draw_frame(figure, &panel);
-        if (p == PANELS - 1)
-            explain_marks(&legend, growth);
+        if (p == shown->count - 1)
+            explain_marks(&legend, growth, shown);
     }
     flint_free(all);
     if (figure->numbers)
-        crease_sheet_add_growth(figure->numbers, growth);
+        crease_sheet_add_growth(figure->numbers, growth, shown);
+}
+
+/* Also sets what a study needs for those panels. */
+static crease_status read_shown(crease_shown *shown, crease_study_options *needs, const char *show,
+                                crease_error *err)
+{
+    static const char *const names[CREASE_SHOWS] = {"degree", "diameter", "bounds", "regions",
+                                                    "near"};
+    *shown = (crease_shown){0};
+    crease_status status =
+        crease_read_choices(shown->panels, &shown->count, show ? show : "degree,diameter,bounds",
+                            &(crease_choices){"show", "panel", CREASE_SHOWS, names, NULL}, err);
+    for (int p = 0; p < shown->count; p++)
+        shown->has[shown->panels[p]] = true;
+    needs->diameters = shown->has[CREASE_SHOW_DIAMETER] || shown->has[CREASE_SHOW_BOUNDS];
+    needs->near_only = shown->has[CREASE_SHOW_NEAR] && shown->count == 1;
+    if (status == CREASE_OK && shown->has[CREASE_SHOW_NEAR] && !needs->near)
+        return crease_fail(err, CREASE_EINPUT,
+                           "`show=near` needs `points`, and a distance as `near`");
+    return status;
+}
+
+crease_status crease_growth_needs(crease_study_options *study, const crease_growth_options *growth,
+                                  crease_error *err)
+{
+    CREASE_REQUIRE(study, err);
+    crease_shown shown;
+    crease_status status = read_shown(&shown, study, growth ? growth->show : NULL, err);
+    if (status == CREASE_OK && study->near && !shown.has[CREASE_SHOW_NEAR])
+        return crease_fail(err, CREASE_EINPUT, "`near` needs near among the panels of `show`");
+    return status;
 }
 
 static crease_status draw(crease_figure *figure, const crease_study *study,
                           const crease_growth_options *options, crease_error *err)
 {
     CREASE_REQUIRE((unsigned)options->against <= CREASE_AGAINST_CHECKPOINT, err);
-    if (crease_study_count(study) == 0 || !study->options.diameters)
-        return crease_fail(err, CREASE_EINPUT, "growth needs networks, with their `diameters`");
+    if (crease_study_count(study) == 0)
+        return crease_fail(err, CREASE_EINPUT, "growth needs networks");
+    crease_shown shown;
+    crease_study_options needs = study->options;
+    crease_status status = read_shown(&shown, &needs, options->show, err);
+    if (status != CREASE_OK)
+        return status;
+    if (needs.diameters && !study->options.diameters)
+        return crease_fail(err, CREASE_EINPUT, "these panels need a study of `diameters`");
+    if (!needs.near_only && (study->options.near_only || study->options.limit > 0))
+        return crease_fail(err, CREASE_EINPUT, "these panels need a study of all regions");
     if (options->steps && options->against && options->against != CREASE_AGAINST_CHECKPOINT)
         return crease_fail(err, CREASE_EINPUT, "`steps` needs `against=checkpoint`");
     for (slong k = 0; options->steps && k < study->count; k++)
@@ -202,7 +282,7 @@ static crease_status draw(crease_figure *figure, const crease_study *study,
                                CREASE_MAX_STEP);
     crease_growth growth;
     crease_growth_init(&growth, figure, study->measurements, study->count, options);
-    draw_panels(figure, &growth);
+    draw_panels(figure, &growth, &shown, options);
     crease_growth_clear(&growth);
     return CREASE_OK;
 }

@@ -73,9 +73,29 @@ void crease_draw_points(crease_figure *figure, crease_legend *legend, const crea
             count ? keys[find_label(labels, count, crease_points_label(points, i))] : plain;
         crease_draw_symbol(figure, places[i], key.symbol, radius, key.symbol_style);
     }
-    crease_legend_heading(legend, count ? "Data" : NULL);
+    bool projected = picture->options->projected;
+    crease_legend_group(legend, !count ? NULL : projected ? "Data, projected" : "Data", count);
     if (count == 0)
-        crease_legend_entry(legend, plain, "data");
+        crease_legend_entry(legend, plain, "data%s", projected ? ", projected" : "");
     for (slong k = 0; k < count; k++)
         crease_legend_entry(legend, keys[k], "%s", labels[k]);
+}
+
+void crease_draw_anchor(crease_figure *figure, const crease_picture *picture, slong k, crease_xy at)
+{
+    if (!picture->anchor_shown[k])
+        return;
+    char number[24];
+    snprintf(number, sizeof number, "%ld", k + 1);
+    const char *label = crease_points_label(picture->anchors, k);
+    label = label ? label : number;
+    crease_style tag = {.fill = CREASE_WHITE, .stroke = CREASE_BLACK, .width = 0.4};
+    double half = crease_text_width(label, CREASE_SMALL_TEXT) / 2 + 2.5;
+    crease_draw_rectangle(figure, (crease_xy){at.x - half, at.y - 16.5},
+                          (crease_xy){at.x + half, at.y - 5.5}, tag);
+    crease_draw_text(figure, (crease_xy){at.x, at.y - 8.2},
+                     (crease_font){.size = CREASE_SMALL_TEXT, .alignment = CREASE_ALIGN_MIDDLE},
+                     label, NULL);
+    crease_draw_symbol(figure, at, 0, 3.2,
+                       (crease_style){CREASE_BLACK, CREASE_WHITE, 1.2, .role = "anchor"});
 }

@@ -189,6 +189,9 @@ static void draw_creases(painter *paint)
     flint_free(layers);
 }
 
+static const crease_style boundary_style = {.stroke = 0xFFFF2E88, .width = 2.6, .role = "boundary"};
+
+/* A band in a colour of its own, which goes under the creases. */
 static void draw_boundary(painter *paint)
 {
     const crease_tiling *pieces = paint->pieces;
@@ -201,10 +204,10 @@ static void draw_boundary(painter *paint)
                 add_edge(&list, paint, tile, k);
         }
     }
-    crease_style style = {.stroke = CREASE_BLACK, .width = 2.2, .role = "boundary"};
+    crease_style style = boundary_style;
+    style.width *= fmax(paint->fineness, 0.6);
     draw_segments(paint, &list, style);
     flint_free(list.ends);
-    crease_legend_entry(&paint->legend, (crease_key){.line = style}, "decision boundary");
 }
 
 /* The mean of the corners. */
@@ -248,7 +251,7 @@ static void number_classes(painter *paint)
         }
     }
     for (slong k = 0; k < classes; k++) {
-        if (areas[k].total < SIDE * SIDE / 200.0)
+        if (areas[k].total < paint->panel.width * paint->panel.height / 200)
             continue;
         crease_xy at = areas[k].place;
         char text[24];
@@ -299,18 +302,29 @@ static void draw_data(painter *paint)
     flint_free(places);
 }
 
-/* Both inputs get one scale, unless that would make the panel more than twice as long as wide. */
-static crease_panel panel_for(const crease_box *box)
+/* Both inputs get one scale, unless that would make the panel more than twice as long as wide, or
+ * both its sides were asked for. Orthonormal axes keep one scale up to twenty times, within those.
+ */
+static crease_panel panel_for(const crease_figure *figure, const crease_picture *picture)
 {
+    const crease_box *box = picture->box;
     fmpq *sides = crease_rationals_new(2);
     for (int j = 0; j < 2; j++)
         fmpq_sub(sides + j, box->high + j, box->low + j);
     fmpq_div(sides, sides, sides + 1);
     double ratio = crease_number_get_double(sides);
     crease_rationals_free(sides, 2);
-    if (ratio < 0.5 || ratio > 2)
+    bool true_shape = picture->options->axes == CREASE_AXES_ORTHONORMAL;
+    double longest = true_shape ? 20 : 2;
+    if (ratio < 1 / longest || ratio > longest)
         ratio = 1;
-    return (crease_panel){.width = SIDE * sqrt(ratio), .height = SIDE / sqrt(ratio)};
+    double side = SIDE * fmin(1, sqrt(2 * fmin(ratio, 1 / ratio)));
+    crease_panel panel = crease_panel_sized(figure, side * sqrt(ratio), side / sqrt(ratio));
+    if (true_shape) {
+        panel.width = fmin(panel.width, panel.height * ratio);
+        panel.height = panel.width / ratio;
+    }
+    return panel;
 }
 
 static void draw_tiles(crease_figure *figure, const crease_picture *picture,
@@ -324,7 +338,7 @@ static void draw_tiles(crease_figure *figure, const crease_picture *picture,
                      .picture = picture,
                      .regions = regions,
                      .pieces = pieces,
-                     .panel = panel_for(picture->box),
+                     .panel = panel_for(figure, picture),
                      .fineness = fmin(1, pow(150.0 / (double)regions->count, 0.33))};
     for (int j = 0; j < 2; j++)
         crease_view_init(paint.views + j, picture->axis_names[j], picture->box->low + j,
@@ -337,11 +351,14 @@ static void draw_tiles(crease_figure *figure, const crease_picture *picture,
     paint.legend = crease_legend_beside(figure, &paint.panel);
 
     fills[options->colour](&paint);
+    if (boundary)
+        draw_boundary(&paint);
     draw_creases(&paint);
     if (boundary || options->graph)
         crease_legend_heading(&paint.legend, NULL);
     if (boundary)
-        draw_boundary(&paint);
+        crease_legend_entry(&paint.legend, (crease_key){.line = boundary_style},
+                            "decision boundary");
     if (options->graph)
         draw_graph(&paint);
     if (picture->points)
@@ -349,6 +366,9 @@ static void draw_tiles(crease_figure *figure, const crease_picture *picture,
     crease_draw_frame(figure, &paint.panel);
     if (options->colour == CREASE_FILL_CLASS && picture->net->outputs > MAX_UNNUMBERED_CLASSES)
         number_classes(&paint);
+    for (slong k = 0; k < crease_points_count(picture->anchors); k++)
+        crease_draw_anchor(figure, picture, k,
+                           place_point(&paint, crease_points_at(picture->anchors, k)));
     for (int j = 0; j < 2; j++)
         crease_view_clear(paint.views + j);
     if (figure->numbers)

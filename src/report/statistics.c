@@ -1,21 +1,30 @@
 #include "report/statistics.h"
 
+#include "base/memory.h"
+
 void crease_sample_init(crease_sample *sample)
 {
-    sample->count = 0;
+    *sample = (crease_sample){0};
     fmpq_init(sample->sum);
     fmpq_init(sample->squares);
 }
 
 void crease_sample_clear(crease_sample *sample)
 {
+    crease_rationals_free(sample->values, sample->count);
     fmpq_clear(sample->sum);
     fmpq_clear(sample->squares);
 }
 
 void crease_sample_add(crease_sample *sample, const fmpq_t value)
 {
-    sample->count++;
+    sample->values =
+        crease_reserve(sample->values, &sample->capacity, sample->count + 1, sizeof(fmpq));
+    fmpq *place = sample->values + sample->count++;
+    for (; place > sample->values && fmpq_cmp(place - 1, value) > 0; place--)
+        *place = place[-1];
+    fmpq_init(place);
+    fmpq_set(place, value);
     fmpq_add(sample->sum, sample->sum, value);
     fmpq_addmul(sample->squares, value, value);
 }
@@ -24,6 +33,12 @@ void crease_sample_mean(fmpq_t mean, const crease_sample *sample)
 {
     fmpq_set_si(mean, 1, (ulong)sample->count);
     fmpq_mul(mean, mean, sample->sum);
+}
+
+void crease_sample_median(fmpq_t median, const crease_sample *sample)
+{
+    fmpq_add(median, sample->values + (sample->count - 1) / 2, sample->values + sample->count / 2);
+    fmpq_div_2exp(median, median, 1);
 }
 
 void crease_sample_deviation(fmpq_t deviation, const crease_sample *sample)

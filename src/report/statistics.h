@@ -5,7 +5,8 @@
 #include <crease/study.h>
 
 typedef struct {
-    slong count;
+    slong count, capacity;
+    fmpq *values; /* in increasing order */
     fmpq_t sum, squares;
 } crease_sample;
 
@@ -17,6 +18,9 @@ void crease_sample_add(crease_sample *sample, const fmpq_t value);
  * count - 1. The deviation of a single value is 0. */
 void crease_sample_mean(fmpq_t mean, const crease_sample *sample);
 void crease_sample_deviation(fmpq_t deviation, const crease_sample *sample);
+
+/* The middle value, or the mean of the middle two. */
+void crease_sample_median(fmpq_t median, const crease_sample *sample);
 
 /* Sets root to a rational that rounds as the square root of square >= 0 does, both to a double and
  * to any number of decimals up to CREASE_MAX_DECIMALS, also as a percentage. */

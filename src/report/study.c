@@ -11,6 +11,12 @@ static crease_status check_options(const crease_study_options *options, crease_e
     if (options->limit > 0 && (options->diameters || options->certify))
         return crease_fail(err, CREASE_EINPUT,
                            "diameters and certificates need all regions, so they take no `limit`");
+    if (options->near && fmpq_sgn(options->near) <= 0)
+        return crease_fail(err, CREASE_EINPUT, "`near` must be positive");
+    if (options->near_only &&
+        (!options->near || options->diameters || options->certify || options->limit))
+        return crease_fail(err, CREASE_EINPUT,
+                           "`near_only` needs `near`, and no other measurement");
     return options->certify ? crease_make_folder(options->certify, err) : CREASE_OK;
 }
 
@@ -77,6 +83,20 @@ static crease_status count_near_data(const crease_study *study, crease_measureme
     return status;
 }
 
+static crease_status count_round_points(const crease_study *study, crease_measurement *measurement,
+                                        const crease_domain *domain, const crease_points *points,
+                                        crease_error *err)
+{
+    crease_status status = crease_measure_near(measurement, domain, points, &study->options, err);
+    slong outside = 0;
+    for (slong k = 0; k < measurement->point_count; k++)
+        outside += fmpz_is_zero(measurement->near + k);
+    if (status == CREASE_OK && outside > 0)
+        crease_study_warn(study, "%s: %ld of the %ld points lie outside the box, and are left out",
+                          measurement->name, outside, measurement->point_count);
+    return status;
+}
+
 static crease_status measure(crease_study *study, crease_measurement *measurement,
                              const crease_domain *domain, const crease_points *points,
                              crease_error *err)
@@ -84,15 +104,20 @@ static crease_status measure(crease_study *study, crease_measurement *measuremen
     const crease_study_options *options = &study->options;
     if (crease_run_stopped(options->run))
         return crease_fail(err, CREASE_ESTOPPED, "stopped");
-    if (options->limit > 0 && !points)
-        return crease_fail(err, CREASE_EINPUT, "`limit` needs `points`");
+    if ((options->limit > 0 || options->near) && !points)
+        return crease_fail(err, CREASE_EINPUT, "`%s` needs `points`",
+                           options->near ? "near" : "limit");
+    crease_status status =
+        options->near ? count_round_points(study, measurement, domain, points, err) : CREASE_OK;
+    if (status != CREASE_OK || options->near_only)
+        return status;
+    points = options->near && options->limit == 0 ? NULL : points;
     if (measurement->with_classes && (options->diameters || options->certify || points))
         return crease_fail(err, CREASE_EUNSUPPORTED,
                            "with `with_classes` these regions can only be counted: there is no "
                            "diameter, certificate or region of a point");
-    crease_status status = options->limit > 0
-                               ? CREASE_OK
-                               : crease_measure(measurement, domain, options, &study->cache, err);
+    status = options->limit > 0 ? CREASE_OK
+                                : crease_measure(measurement, domain, options, &study->cache, err);
     if (status == CREASE_OK && points)
         status = count_near_data(study, measurement, domain, points, err);
     return status;
@@ -173,13 +198,18 @@ const char *crease_study_name(const crease_study *study, slong k)
 
 const crease_counts *crease_study_counts(const crease_study *study, slong k)
 {
-    return has(study, k) ? &study->measurements[k].counts : NULL;
+    return has(study, k) && !study->options.near_only ? &study->measurements[k].counts : NULL;
 }
 
 const crease_counts *crease_study_counts_with_data(const crease_study *study, slong k)
 {
     return has(study, k) && study->measurements[k].has_data ? &study->measurements[k].with_data
                                                             : NULL;
+}
+
+const fmpz *crease_study_regions_near(const crease_study *study, slong k)
+{
+    return has(study, k) ? study->measurements[k].near : NULL;
 }
 
 const char *crease_study_certificate(const crease_study *study, slong k)

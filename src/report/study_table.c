@@ -1,40 +1,82 @@
 /* From a study and the options of a table to its writer. */
 #include "report/study.h"
 
+#include <regex.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/fail.h"
+#include "base/memory.h"
+#include "report/choices.h"
 #include "report/table.h"
 
-static const char *const column_names[CREASE_COLUMNS] = {"networks", "regions", "degree", "bounded",
-                                                         "diameter"};
+enum { TABLE_COLUMNS = CREASE_COLUMN_NEAR, MAX_PATTERN = 300, MAX_CAPTURES = 9 };
 
-static bool names(const char *name, const char *text, size_t length)
-{
-    return strlen(name) == length && strncasecmp(name, text, length) == 0;
-}
+static const char *const column_names[TABLE_COLUMNS] = {"networks", "parameters", "regions",
+                                                        "degree",   "bounded",    "diameter"};
 
 static crease_status read_columns(crease_table_layout *layout, const char *text, crease_error *err)
 {
-    for (text += strspn(text, ", "); *text; text += strspn(text, ", ")) {
-        size_t length = strcspn(text, ", ");
-        int c = 0;
-        while (c < CREASE_COLUMNS && !names(column_names[c], text, length) &&
-               !names(crease_column_fields[c], text, length))
-            c++;
-        if (c == CREASE_COLUMNS)
-            return crease_fail(
-                err, CREASE_EINPUT,
-                "`columns`: \"%.*s\" is not one of networks, regions, degree, bounded, diameter",
-                (int)length, text);
-        if (crease_layout_has(layout, (crease_column)c))
-            return crease_fail(err, CREASE_EINPUT, "`columns`: %s is given twice", column_names[c]);
-        layout->columns[layout->column_count++] = (crease_column)c;
-        text += length;
+    int chosen[TABLE_COLUMNS];
+    const crease_choices choices = {"columns", "column", TABLE_COLUMNS, column_names,
+                                    crease_column_fields};
+    crease_status status = crease_read_choices(chosen, &layout->column_count, text, &choices, err);
+    for (int c = 0; c < layout->column_count; c++)
+        layout->columns[c] = (crease_column)chosen[c];
+    return status;
+}
+
+/* On success the caller frees the pattern. */
+static crease_status compile_pattern(regex_t *pattern, const char *text, crease_error *err)
+{
+    if (strlen(text) > MAX_PATTERN)
+        return crease_fail(err, CREASE_ELIMIT, "`group`: longer than the limit of %d bytes",
+                           MAX_PATTERN);
+    if (strstr(text, "\\d"))
+        return crease_fail(err, CREASE_EINPUT, "`group`: POSIX patterns write a digit as [0-9]");
+    char cause[100];
+    int fault = regcomp(pattern, text, REG_EXTENDED);
+    if (fault) {
+        regerror(fault, pattern, cause, sizeof cause);
+        return crease_fail(err, CREASE_EINPUT, "`group`: %s", cause);
     }
-    return layout->column_count ? CREASE_OK
-                                : crease_fail(err, CREASE_EINPUT, "`columns` names no column");
+    if (pattern->re_nsub <= MAX_CAPTURES)
+        return CREASE_OK;
+    regfree(pattern);
+    return crease_fail(err, CREASE_ELIMIT, "`group`: more than %d parentheses", MAX_CAPTURES);
+}
+
+/* What the parentheses match, between commas, or else the whole match. */
+static char *group_of(const regex_t *pattern, const char *name)
+{
+    regmatch_t found[MAX_CAPTURES + 1];
+    if (regexec(pattern, name, MAX_CAPTURES + 1, found, 0) != 0)
+        return crease_format("(no match)");
+    char *group = crease_format("%s", "");
+    for (size_t k = pattern->re_nsub > 0; k <= pattern->re_nsub; k++) {
+        if (found[k].rm_so < 0)
+            continue;
+        char *longer = crease_format("%s%s%.*s", group, *group ? ", " : "",
+                                     (int)(found[k].rm_eo - found[k].rm_so), name + found[k].rm_so);
+        flint_free(group);
+        group = longer;
+    }
+    return group;
+}
+
+/* Sets *groups to a text for each network, or to NULL without a pattern. study may be NULL. */
+static crease_status find_groups(char ***groups, const crease_study *study, const char *text,
+                                 crease_error *err)
+{
+    regex_t pattern;
+    *groups = NULL;
+    crease_status status = text ? compile_pattern(&pattern, text, err) : CREASE_OK;
+    if (!text || status != CREASE_OK)
+        return status;
+    *groups = crease_alloc(crease_study_count(study), sizeof **groups);
+    for (slong k = 0; k < crease_study_count(study); k++)
+        (*groups)[k] = group_of(&pattern, crease_study_name(study, k));
+    regfree(&pattern);
+    return CREASE_OK;
 }
 
 /* `diameters` says whether the default columns have those. */
@@ -48,8 +90,10 @@ static crease_status read_layout(crease_table_layout *layout, const crease_table
                            CREASE_MAX_DECIMALS);
     if (options->columns)
         return read_columns(layout, options->columns, err);
-    for (int c = 0; c < CREASE_COLUMNS; c++)
-        if (c == CREASE_COLUMN_NETWORKS ? !options->each : c != CREASE_COLUMN_DIAMETER || diameters)
+    for (int c = 0; c < TABLE_COLUMNS; c++)
+        if (c == CREASE_COLUMN_NETWORKS   ? !options->each
+            : c == CREASE_COLUMN_DIAMETER ? diameters
+                                          : c != CREASE_COLUMN_PARAMETERS)
             layout->columns[layout->column_count++] = (crease_column)c;
     return CREASE_OK;
 }
@@ -62,6 +106,10 @@ crease_status crease_table_needs(bool *diameters, const crease_table_options *op
     crease_table_layout layout = {0};
     crease_status status = read_layout(&layout, &chosen, true, err);
     *diameters = crease_layout_has(&layout, CREASE_COLUMN_DIAMETER);
+    char **groups = NULL;
+    if (status == CREASE_OK)
+        status = find_groups(&groups, NULL, chosen.group, err);
+    flint_free((void *)groups);
     return status;
 }
 
@@ -77,12 +125,20 @@ crease_status crease_study_write_table(FILE *stream, const crease_study *study,
     crease_status status = read_layout(&layout, &chosen, study->options.diameters, err);
     if (status != CREASE_OK)
         return status;
+    if (study->options.near_only)
+        return crease_fail(err, CREASE_EINPUT, "a table needs all regions, so not `near_only`");
     if (study->options.limit > 0)
         return crease_fail(err, CREASE_EINPUT, "a table needs all regions, so it takes no `limit`");
     if (crease_layout_has(&layout, CREASE_COLUMN_DIAMETER) && !study->options.diameters)
         return crease_fail(err, CREASE_EINPUT, "the column diameter needs a study of `diameters`");
+    char **groups;
+    status = find_groups(&groups, study, chosen.group, err);
+    if (status != CREASE_OK)
+        return status;
     crease_summary table;
-    crease_summary_init(&table, study->measurements, study->count, chosen.each);
+    crease_summary_init(&table, study->measurements, study->count, chosen.each, groups);
+    for (slong r = 0; r < table.row_count; r++)
+        table.rows[r].median = chosen.median;
     table.layout = layout;
     table.certifying = study->options.certify != NULL;
     table.options = chosen.record ? chosen.record : "";
@@ -90,5 +146,8 @@ crease_status crease_study_write_table(FILE *stream, const crease_study *study,
     table.complete = !chosen.stopped && json_array_size(study->left_out) == 0;
     writers[chosen.format](stream, &table);
     crease_summary_clear(&table);
+    for (slong k = 0; groups && k < study->count; k++)
+        flint_free(groups[k]);
+    flint_free((void *)groups);
     return CREASE_OK;
 }

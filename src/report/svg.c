@@ -2,6 +2,7 @@
 #include "report/figure.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/escape.h"
 
@@ -90,15 +91,36 @@ static void write_shape(FILE *stream, const crease_mark *mark)
     fputs("/>\n", stream);
 }
 
+/* A family is a CSS string, unless it is one plain word such as "serif". */
+static void write_family(FILE *stream, const char *font)
+{
+    if (!font) {
+        fputs("Helvetica, Arial, sans-serif", stream);
+        return;
+    }
+    const char *quote = *font && !font[strspn(font, "abcdefghijklmnopqrstuvwxyz-")] ? "" : "'";
+    fputs(quote, stream);
+    for (; *font; font++) {
+        if (strchr("\"'\\<>&", *font))
+            fprintf(stream, "\\%x ", (unsigned)*font);
+        else
+            fputc(*font, stream);
+    }
+    fprintf(stream, "%s, sans-serif", quote);
+}
+
 void crease_figure_write_svg(FILE *stream, const crease_figure *figure, const crease_run *run)
 {
     fprintf(stream,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%gpt\" height=\"%gpt\" "
-            "viewBox=\"0 0 %g %g\" font-family=\"Helvetica, Arial, sans-serif\" fill=\"none\" "
-            "stroke-linejoin=\"round\" stroke-linecap=\"round\">\n"
-            "<rect width=\"100%%\" height=\"100%%\" fill=\"#ffffff\"/>\n",
-            figure->width, figure->height, figure->width, figure->height);
+            "viewBox=\"0 0 %g %g\" font-family=\"",
+            figure->width * figure->zoom, figure->height * figure->zoom, figure->width,
+            figure->height);
+    write_family(stream, figure->font);
+    fputs("\" fill=\"none\" stroke-linejoin=\"round\" stroke-linecap=\"round\">\n"
+          "<rect width=\"100%\" height=\"100%\" fill=\"#ffffff\"/>\n",
+          stream);
     for (const crease_mark *mark = figure->marks;
          mark < figure->marks + figure->count && !crease_run_stopped(run); mark++) {
         if (mark->kind == CREASE_MARK_TEXT)

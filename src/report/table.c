@@ -1,24 +1,39 @@
 #include "report/table.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 
-const char *const crease_column_fields[CREASE_COLUMNS] = {"networks", "regions", "average_degree",
-                                                          "share_bounded", "diameter"};
+const char *const crease_column_fields[CREASE_COLUMNS] = {
+    "networks",      "parameters", "regions",     "average_degree",
+    "share_bounded", "diameter",   "regions_near"};
+
+typedef struct {
+    const crease_measurement *all;
+    char *const *groups;
+} grouping;
+
+static int compare_rows(const crease_measurement *a, const crease_measurement *b,
+                        const grouping *by)
+{
+    int order = by->groups ? strverscmp(by->groups[a - by->all], by->groups[b - by->all]) : 0;
+    return order ? order : crease_compare_architectures(a, b);
+}
 
 /* The members are all in one array, so their addresses give the order in which they came. */
-static int compare_members(const void *left, const void *right)
+static int compare_members(const void *left, const void *right, void *by)
 {
     const crease_measurement *a = *(const crease_measurement *const *)left;
     const crease_measurement *b = *(const crease_measurement *const *)right;
-    int order = crease_compare_architectures(a, b);
+    int order = compare_rows(a, b, by);
     return order ? order : (a > b) - (a < b);
 }
 
-static void start_row(crease_summary_row *row, const crease_measurement **members)
+static void start_row(crease_summary_row *row, const crease_measurement **members,
+                      const char *group)
 {
-    *row = (crease_summary_row){.members = members, .certified = true};
+    *row = (crease_summary_row){.members = members, .certified = true, .group = group};
     for (int c = 0; c < CREASE_COLUMNS; c++)
         crease_sample_init(row->samples + c);
     crease_sample_init(&row->diameter_upper);
@@ -28,6 +43,11 @@ static void take_next_member(crease_summary_row *row)
 {
     const crease_measurement *member = row->members[row->count++];
     row->certified &= member->certificate != NULL;
+    crease_sample_add(row->samples + CREASE_COLUMN_PARAMETERS,
+                      &(const fmpq){member->parameters, 1});
+    crease_sample_add(row->samples + CREASE_COLUMN_NEAR, &member->near_mean);
+    if (fmpz_is_zero(member->counts.regions))
+        return;
     fmpq_t value;
     fmpq_init(value);
     fmpz_set(fmpq_numref(value), member->counts.regions);
@@ -44,18 +64,22 @@ static void take_next_member(crease_summary_row *row)
 }
 
 void crease_summary_init(crease_summary *table, const crease_measurement *measurements, slong count,
-                         bool each)
+                         bool each, char *const *groups)
 {
+    grouping by = {measurements, groups};
     const crease_measurement **members = crease_alloc(count, sizeof *members);
     for (slong i = 0; i < count; i++)
         members[i] = measurements + i;
     if (!each)
-        qsort(members, (size_t)count, sizeof *members, compare_members);
-    *table = (crease_summary){
-        .rows = crease_alloc(count, sizeof(crease_summary_row)), .members = members, .each = each};
+        qsort_r(members, (size_t)count, sizeof *members, compare_members, &by);
+    *table = (crease_summary){.rows = crease_alloc(count, sizeof(crease_summary_row)),
+                              .members = members,
+                              .each = each,
+                              .grouped = groups != NULL};
     for (slong i = 0; i < count; i++) {
-        if (i == 0 || each || crease_compare_architectures(members[i - 1], members[i]) != 0)
-            start_row(table->rows + table->row_count++, members + i);
+        if (i == 0 || each || compare_rows(members[i - 1], members[i], &by) != 0)
+            start_row(table->rows + table->row_count++, members + i,
+                      groups ? groups[members[i] - measurements] : NULL);
         take_next_member(table->rows + table->row_count - 1);
     }
 }
@@ -93,21 +117,30 @@ bool crease_row_is_decided(const crease_summary_row *row)
 void crease_entry_init(crease_table_entry *entry, const crease_summary_row *row,
                        crease_column column)
 {
-    fmpq_init(entry->mean);
+    fmpq_init(entry->centre);
     fmpq_init(entry->deviation);
+    fmpq_init(entry->least);
+    fmpq_init(entry->greatest);
     fmpq_init(entry->lower);
     fmpq_init(entry->upper);
     entry->decided = column != CREASE_COLUMN_DIAMETER || crease_row_is_decided(row);
-    crease_sample_mean(entry->mean, row->samples + column);
-    crease_sample_deviation(entry->deviation, row->samples + column);
-    fmpq_set(entry->lower, entry->mean);
-    crease_sample_mean(entry->upper, entry->decided ? row->samples + column : &row->diameter_upper);
+    const crease_sample *sample = row->samples + column;
+    void (*centre)(fmpq_t, const crease_sample *) =
+        row->median ? crease_sample_median : crease_sample_mean;
+    centre(entry->centre, sample);
+    crease_sample_deviation(entry->deviation, sample);
+    fmpq_set(entry->least, sample->values);
+    fmpq_set(entry->greatest, sample->values + sample->count - 1);
+    fmpq_set(entry->lower, entry->centre);
+    centre(entry->upper, entry->decided ? sample : &row->diameter_upper);
 }
 
 void crease_entry_clear(crease_table_entry *entry)
 {
-    fmpq_clear(entry->mean);
+    fmpq_clear(entry->centre);
     fmpq_clear(entry->deviation);
+    fmpq_clear(entry->least);
+    fmpq_clear(entry->greatest);
     fmpq_clear(entry->lower);
     fmpq_clear(entry->upper);
 }

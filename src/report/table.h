@@ -7,10 +7,12 @@
 
 typedef enum {
     CREASE_COLUMN_NETWORKS,
+    CREASE_COLUMN_PARAMETERS,
     CREASE_COLUMN_REGIONS,
     CREASE_COLUMN_DEGREE,
     CREASE_COLUMN_BOUNDED,
     CREASE_COLUMN_DIAMETER,
+    CREASE_COLUMN_NEAR, /* for figures only */
     CREASE_COLUMNS
 } crease_column;
 
@@ -30,7 +32,9 @@ typedef struct {
     const crease_measurement **members;    /* of one architecture, in the order given */
     crease_sample samples[CREASE_COLUMNS]; /* the diameter's is of its lower bounds */
     crease_sample diameter_upper;
-    bool certified; /* every member is */
+    bool certified;    /* every member is */
+    bool median;       /* its entries are medians */
+    const char *group; /* or NULL */
 } crease_summary_row;
 
 typedef struct {
@@ -38,6 +42,7 @@ typedef struct {
     crease_summary_row *rows;
     const crease_measurement **members; /* row by row */
     bool each;                          /* a row for each network */
+    bool grouped;
 
     /* The rest is for the caller to set before writing. */
     crease_table_layout layout;
@@ -47,9 +52,10 @@ typedef struct {
 } crease_summary;
 
 /* Groups the measurements, which it borrows, by architecture, or with `each` keeps them apart and
- * in their order. */
+ * in their order. `groups`, also borrowed, may be NULL, or gives each a text that separates rows
+ * too. */
 void crease_summary_init(crease_summary *table, const crease_measurement *measurements, slong count,
-                         bool each);
+                         bool each, char *const *groups);
 void crease_summary_clear(crease_summary *table);
 
 /* Whether a certificate proves this column. */
@@ -58,11 +64,12 @@ bool crease_column_is_certifiable(crease_column column);
 /* Whether every diameter in the row is exact. */
 bool crease_row_is_decided(const crease_summary_row *row);
 
-/* A row's entry in one column. If the diameter is undecided, mean and deviation mean nothing, and
- * lower and upper are the means of the bounds; otherwise those two equal the mean. */
+/* A row's entry in one column, whose centre is its mean or its median. If the diameter is
+ * undecided, lower and upper are the centres of the bounds and the rest means nothing; otherwise
+ * those two equal the centre. */
 typedef struct {
     bool decided;
-    fmpq_t mean, deviation, lower, upper;
+    fmpq_t centre, deviation, least, greatest, lower, upper;
 } crease_table_entry;
 
 void crease_entry_init(crease_table_entry *entry, const crease_summary_row *row,

@@ -22,8 +22,14 @@ void crease_sheet_add_entry(json_t *cells, const crease_summary_row *row, crease
     }
     crease_table_entry entry;
     crease_entry_init(&entry, row, column);
-    add_decimal(cells, column, "mean", entry.decided ? entry.mean : NULL, places);
-    add_decimal(cells, column, "sd", entry.decided ? entry.deviation : NULL, places);
+    add_decimal(cells, column, row->median ? "median" : "mean", entry.decided ? entry.centre : NULL,
+                places);
+    if (row->median) {
+        add_decimal(cells, column, "min", entry.decided ? entry.least : NULL, places);
+        add_decimal(cells, column, "max", entry.decided ? entry.greatest : NULL, places);
+    } else {
+        add_decimal(cells, column, "sd", entry.decided ? entry.deviation : NULL, places);
+    }
     if (column == CREASE_COLUMN_DIAMETER) {
         crease_round_outward(entry.lower, places, -1);
         crease_round_outward(entry.upper, places, 1);
@@ -65,6 +71,8 @@ static json_t *csv_row(const crease_summary *table, const crease_summary_row *ro
     json_t *cells = json_object();
     if (table->each)
         json_object_set_new(cells, "network", crease_json_text(row->members[0]->name));
+    if (row->group)
+        json_object_set_new(cells, "group", crease_json_text(row->group));
     crease_sheet_add_architecture(cells, row);
     for (int c = 0; c < table->layout.column_count; c++) {
         crease_column column = table->layout.columns[c];
@@ -98,11 +106,16 @@ static json_t *json_entry(const crease_summary_row *row, crease_column column)
 {
     crease_table_entry entry;
     crease_entry_init(&entry, row, column);
-    json_t *fields = entry.decided
-                         ? json_pack("{s:o, s:o, s:o}", "mean", crease_sheet_nearest(entry.mean),
-                                     "sd", crease_sheet_nearest(entry.deviation), "exact_mean",
-                                     crease_json_rational(entry.mean))
-                         : json_pack("{s:n, s:n, s:n}", "mean", "sd", "exact_mean");
+    json_t *centre = entry.decided ? crease_sheet_nearest(entry.centre) : NULL;
+    json_t *exact = entry.decided ? crease_json_rational(entry.centre) : NULL;
+    json_t *fields =
+        row->median ? json_pack("{s:o?, s:o?, s:o?, s:o?}", "median", centre, "min",
+                                entry.decided ? crease_sheet_nearest(entry.least) : NULL, "max",
+                                entry.decided ? crease_sheet_nearest(entry.greatest) : NULL,
+                                "exact_median", exact)
+                    : json_pack("{s:o?, s:o?, s:o?}", "mean", centre, "sd",
+                                entry.decided ? crease_sheet_nearest(entry.deviation) : NULL,
+                                "exact_mean", exact);
     if (column == CREASE_COLUMN_DIAMETER) {
         json_object_set_new(fields, "lower", crease_sheet_nearest(entry.lower));
         json_object_set_new(fields, "upper", crease_sheet_nearest(entry.upper));
@@ -122,6 +135,8 @@ static json_t *json_member(const crease_summary *table, const crease_measurement
         "bounded_regions", crease_json_integer(member->counts.bounded), "average_degree",
         crease_json_rational(degree), "certificate",
         member->certificate ? crease_json_text(member->certificate) : NULL, "notes", member->notes);
+    if (crease_layout_has(&table->layout, CREASE_COLUMN_PARAMETERS))
+        json_object_set_new(fields, "parameters", json_integer(member->parameters));
     if (crease_layout_has(&table->layout, CREASE_COLUMN_DIAMETER))
         json_object_set_new(fields, "diameter",
                             json_pack("{s:I, s:I}", "lower", (json_int_t)member->diameter_lower,
@@ -138,6 +153,8 @@ static json_t *json_row(const crease_summary *table, const crease_summary_row *r
         json_array_append_new(hidden, json_integer(first->widths[l]));
     json_t *fields = json_pack("{s:I, s:o, s:I}", "input_dim", (json_int_t)first->dim, "hidden",
                                hidden, "networks", (json_int_t)row->count);
+    if (row->group)
+        json_object_set_new(fields, "group", crease_json_text(row->group));
     for (int c = 0; c < table->layout.column_count; c++)
         if (table->layout.columns[c] != CREASE_COLUMN_NETWORKS)
             json_object_set_new(fields, crease_column_fields[table->layout.columns[c]],

@@ -21,8 +21,8 @@ static const dialect markdown = {CREASE_MARKUP_MARKDOWN, "", ",", " × ", "±", 
 static const struct {
     const char *heading;
     int places;
-} columns[CREASE_COLUMNS] = {
-    {"Networks", 0}, {"Regions", 1}, {"Average degree", 2}, {"Bounded", 1}, {"Diameter", 1}};
+} columns[CREASE_COLUMNS] = {{"Networks", 0},       {"Parameters", 0}, {"Regions", 1},
+                             {"Average degree", 2}, {"Bounded", 1},    {"Diameter", 1}};
 
 /* Appends text to a list of strings, and frees it. */
 static void push(json_t *list, char *text)
@@ -56,6 +56,38 @@ static int places_of(const crease_summary *table, crease_column column)
     return table->layout.places < 0 ? columns[column].places : table->layout.places;
 }
 
+static char *decided_text(const crease_table_entry *entry, const crease_summary_row *row,
+                          bool spread, int places, const dialect *spelling)
+{
+    char *centre = grouped_decimal(entry->centre, places, spelling), *text = NULL;
+    char *first = grouped_decimal(row->median ? entry->least : entry->deviation, places, spelling);
+    char *last = grouped_decimal(entry->greatest, places, spelling);
+    const char *math = spelling->math;
+    if (!spread)
+        text = crease_format("%s%s%s", math, centre, math);
+    else if (row->median)
+        text = crease_format("%s%s%s (%s%s%s to %s%s%s)", math, centre, math, math, first, math,
+                             math, last, math);
+    else
+        text = crease_format("%s%s %s %s%s", math, centre, spelling->plus_minus, first, math);
+    flint_free(centre);
+    flint_free(first);
+    flint_free(last);
+    return text;
+}
+
+static char *interval_text(crease_table_entry *entry, int places, const dialect *spelling)
+{
+    crease_round_outward(entry->lower, places, -1);
+    crease_round_outward(entry->upper, places, 1);
+    char *lower = grouped_decimal(entry->lower, places, spelling);
+    char *upper = grouped_decimal(entry->upper, places, spelling);
+    char *text = crease_format("%s[%s, %s]%s", spelling->math, lower, upper, spelling->math);
+    flint_free(lower);
+    flint_free(upper);
+    return text;
+}
+
 static char *entry_text(const crease_summary *table, const crease_summary_row *row,
                         crease_column column, const dialect *spelling)
 {
@@ -64,24 +96,13 @@ static char *entry_text(const crease_summary *table, const crease_summary_row *r
     int places = places_of(table, column);
     crease_table_entry entry;
     crease_entry_init(&entry, row, column);
-    if (column == CREASE_COLUMN_BOUNDED) {
-        fmpq_mul_si(entry.mean, entry.mean, 100);
-        fmpq_mul_si(entry.deviation, entry.deviation, 100);
-    }
-    crease_round_outward(entry.lower, places, -1);
-    crease_round_outward(entry.upper, places, 1);
-    char *first = grouped_decimal(entry.decided ? entry.mean : entry.lower, places, spelling);
-    char *second = grouped_decimal(entry.decided ? entry.deviation : entry.upper, places, spelling);
-    const char *math = spelling->math;
-    char *text = NULL;
-    if (!entry.decided)
-        text = crease_format("%s[%s, %s]%s", math, first, second, math);
-    else if (row->count == 1)
-        text = crease_format("%s%s%s", math, first, math);
-    else
-        text = crease_format("%s%s %s %s%s", math, first, spelling->plus_minus, second, math);
-    flint_free(first);
-    flint_free(second);
+    fmpq *shares[] = {entry.centre, entry.deviation, entry.least, entry.greatest};
+    for (int k = 0; column == CREASE_COLUMN_BOUNDED && k < 4; k++)
+        fmpq_mul_si(shares[k], shares[k], 100);
+    bool alike = column == CREASE_COLUMN_PARAMETERS && fmpq_is_zero(entry.deviation);
+    char *text = entry.decided ? decided_text(&entry, row, row->count > 1 && !alike,
+                                              alike ? 0 : places, spelling)
+                               : interval_text(&entry, places, spelling);
     crease_entry_clear(&entry);
     return text;
 }
@@ -91,6 +112,8 @@ static json_t *headings(const crease_summary *table, const dialect *spelling)
     json_t *cells = json_array();
     if (table->each)
         push(cells, crease_format("Network"));
+    if (table->grouped)
+        push(cells, crease_format("Group"));
     push(cells, crease_format("Inputs"));
     push(cells, crease_format("Hidden"));
     for (int c = 0; c < table->layout.column_count; c++) {
@@ -112,6 +135,8 @@ static json_t *row_cells(const crease_summary *table, const crease_summary_row *
     json_t *cells = json_array();
     if (table->each)
         push(cells, crease_escaped(spelling->markup, row->members[0]->name));
+    if (table->grouped)
+        push(cells, crease_escaped(spelling->markup, row->group));
     push(cells, crease_format("%ld", row->members[0]->dim));
     push(cells, crease_hidden_text(row->members[0], spelling->times));
     for (int c = 0; c < table->layout.column_count; c++)
@@ -141,12 +166,17 @@ static json_t *footnotes(const crease_summary *table, const dialect *spelling)
             rounded |= row->members[i]->rounded;
     }
     json_t *notes = json_array();
-    if (several)
+    bool median = several && table->rows->median;
+    if (median)
+        push(notes, crease_format("Entries are median (least to greatest)."));
+    else if (several)
         push(notes, crease_format("Entries are mean %s%s%s sample standard deviation.",
                                   spelling->math, spelling->plus_minus, spelling->math));
     if (undecided)
-        push(notes, crease_format("An interval is proved to contain the %sdiameter.",
-                                  several ? "mean " : ""));
+        push(notes,
+             crease_format("An interval is proved to contain the %sdiameter.", median    ? "median "
+                                                                               : several ? "mean "
+                                                                                         : ""));
     if (table->certifying)
         push(notes, crease_format("%sIn certified rows, proved by certificates that crease-check "
                                   "accepted.",
@@ -183,7 +213,7 @@ void crease_table_write_latex(FILE *stream, const crease_summary *table)
     size_t width = json_array_size(json_array_get(lines, 0));
     fputs("% Needs \\usepackage{booktabs}.\n\\begin{tabular}{", stream);
     for (size_t c = 0; c < width; c++)
-        fputc(c == 0 && table->each ? 'l' : 'r', stream);
+        fputc(c == 0 && (table->each || table->grouped) ? 'l' : 'r', stream);
     fputs("}\n\\toprule\n", stream);
     for (size_t r = 0; r < json_array_size(lines); r++) {
         if (r > 1 && !table->each &&
@@ -241,9 +271,10 @@ void crease_table_write_markdown(FILE *stream, const crease_summary *table)
         for (size_t c = 0; c < count; c++)
             widths[c] = FLINT_MAX(widths[c], characters(text_at(json_array_get(lines, r), c)));
     for (size_t r = 0; r < json_array_size(lines); r++) {
-        write_markdown_line(stream, json_array_get(lines, r), widths, table->each);
+        write_markdown_line(stream, json_array_get(lines, r), widths,
+                            table->each || table->grouped);
         if (r == 0)
-            write_markdown_rule(stream, count, widths, table->each);
+            write_markdown_rule(stream, count, widths, table->each || table->grouped);
     }
     for (size_t i = 0; i < json_array_size(notes); i++)
         fprintf(stream, "%s%s\n", i ? "" : "\n", text_at(notes, i));
