@@ -96,6 +96,7 @@ START_TEST(facets_match_integers_among_copies_ties_and_slivers)
     random_signs(signs, space, &rng);
     for (int step = 0; step < 3; step++) {
         slong degree = assert_facets_by_integers(crease_probe_load(probe, signs), space);
+        ck_assert_int_gt(degree, 0);
         crease_probe_cross(signs, probe, crease_rng_between(&rng, 0, degree - 1));
     }
     crease_probe_free(probe);
