@@ -8,6 +8,7 @@
 
 #include <flint/fmpq_vec.h>
 
+#include "base/bits.h"
 #include "base/memory.h"
 #include "base/packed.h"
 #include "base/table.h"
@@ -125,6 +126,38 @@ static void check_generators(survey *s, crease_cursor *cursor, const truth *t)
     crease_rationals_free(point, dim);
 }
 
+/* Each vertex must be in some rough ball, and its zeros are found afresh. */
+static void check_vertices(const survey *s, crease_cursor *cursor, const truth *t)
+{
+    const slong dim = s->net.dim;
+    const crease_ball *rough;
+    slong count;
+    ASSERT_OK(crease_cursor_rough_vertices(&rough, &count, cursor, &err));
+    ck_assert_int_eq(count, t->counts[CREASE_VERTICES]);
+    fmpq *point = crease_rationals_new(dim + 2), *gap = point + dim, *radius = gap + 1;
+    for (slong v = 0; v < count; v++) {
+        int8_t signs[256];
+        crease_cursor_exact_generator(point, cursor, v, NULL);
+        crease_net_eval(NULL, signs, NULL, &s->net, point);
+        for (slong i = 0; i < s->net.neurons; i++)
+            if (set_has(crease_cursor_zeros(cursor, v), i) != (signs[i] == 0))
+                ck_abort_msg("neuron %ld is wrong at vertex %ld", i, v);
+        bool held = false;
+        for (const crease_ball *ball = rough; !held && ball < rough + count * dim; ball += dim) {
+            held = true;
+            for (slong j = 0; j < dim && crease_number_set_double(radius, ball[j].radius); j++) {
+                crease_number_set_double(gap, ball[j].middle);
+                fmpq_sub(gap, gap, point + j);
+                fmpq_abs(gap, gap);
+                held &= fmpq_cmp(gap, radius) <= 0;
+            }
+        }
+        if (!held)
+            ck_abort_msg("no rough ball holds vertex %ld", v);
+    }
+    crease_rationals_free(point, dim + 2);
+}
+
 static slong walls_of(const survey *s, const crease_face *face)
 {
     slong degree = crease_cursor_region(s->cursor)->degree, walls = 0;
@@ -197,6 +230,7 @@ static crease_status check_region(void *context, crease_cursor *cursor, crease_e
         assert_holds(s, balls, t->rows + i * (dim + 1), dim + 1);
     }
     check_generators(s, cursor, t);
+    check_vertices(s, cursor, t);
     if (crease_cursor_volume(balls, cursor, NULL) == CREASE_OK)
         assert_holds(s, balls, t->volume, 1);
     s->cursor = cursor;
@@ -338,10 +372,53 @@ START_TEST(many_inputs)
 }
 END_TEST
 
+/* Each thread's stack of nodes. */
+typedef struct {
+    slong neurons;
+    struct {
+        int8_t signs[64];
+        slong settled;
+    } nodes[3][64];
+    atomic_long descendants;
+} lineages;
+
+static crease_choice check_lineage(void *context, crease_cursor *cursor)
+{
+    lineages *l = context;
+    const slong lineage = crease_cursor_lineage(cursor), w = crease_cursor_worker(cursor);
+    const int8_t *signs = crease_cursor_signs(cursor);
+    for (slong k = 0; k < lineage; k++)
+        if (l->nodes[w][k].settled < 0 ||
+            memcmp(l->nodes[w][k].signs, signs, (size_t)l->nodes[w][k].settled) != 0)
+            ck_abort_msg("node %ld on the stack is no ancestor", k);
+    memcpy(l->nodes[w][lineage].signs, signs, (size_t)l->neurons);
+    l->nodes[w][lineage].settled = crease_cursor_settled(cursor);
+    l->nodes[w][lineage + 1].settled = -1;
+    l->descendants += lineage > 0;
+    return CREASE_DESCEND;
+}
+
+START_TEST(lineages_are_of_ancestors)
+{
+    crease_rng rng = crease_rng_seeded((uint64_t)_i);
+    survey s = {0};
+    test_net_dense(&s.net, &rng, (const slong[]){3, 12, 12, 12, 1, 0});
+    choose_domain(&s, &rng, _i % 2);
+    lineages l = {.neurons = s.net.neurons};
+    const crease_walk_options options = {
+        .box = s.domain, .run = &(crease_run){.threads = 3}, .enter = check_lineage, .context = &l};
+    ASSERT_OK(crease_walk(NULL, &s.net, &options, &err));
+    ck_assert_int_gt(l.descendants, 0);
+    crease_box_clear(&s.box);
+    crease_net_clear(&s.net);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     tcase_add_loop_test(tests, degenerate_networks, 0, test_seeds(150));
     tcase_add_loop_test(tests, generic_networks_have_sharp_balls, 0, test_seeds(12));
     tcase_add_loop_test(tests, extreme_weights, 0, test_seeds(54));
+    tcase_add_loop_test(tests, lineages_are_of_ancestors, 0, 4);
     tcase_add_loop_test(tests, many_inputs, 0, 2);
 }

@@ -43,6 +43,11 @@ slong crease_cursor_settled(const crease_cursor *cursor);
  * made it. */
 const crease_region *crease_cursor_region(crease_cursor *cursor);
 
+/* At an inner node, the number n of the nodes next above it that this same thread has been shown.
+ * They are the latest that it saw with the numbers 0 to n - 1, so what a consumer knows of them can
+ * be kept on a stack. This depends on the threads. */
+slong crease_cursor_lineage(const crease_cursor *cursor);
+
 /* The facets crossed since the start of a nearest-first walk, or -1 in any other. */
 slong crease_cursor_distance(const crease_cursor *cursor);
 
@@ -78,6 +83,11 @@ crease_status crease_cursor_generators(const crease_ball **balls, slong *count,
 crease_status crease_cursor_exact_generator(fmpq *point, crease_cursor *cursor, slong generator,
                                             crease_error *err);
 
+/* Lends the vertices in no stated order, as the engine holds them if it does: far more cheaply, in
+ * balls that are wider and can depend on the threads. */
+crease_status crease_cursor_rough_vertices(const crease_ball **balls, slong *count,
+                                           crease_cursor *cursor, crease_error *err);
+
 /* Fail with CREASE_EINPUT if the region is unbounded. */
 crease_status crease_cursor_volume(crease_ball *volume, crease_cursor *cursor, crease_error *err);
 crease_status crease_cursor_exact_volume(fmpq_t volume, crease_cursor *cursor, crease_error *err);
@@ -90,6 +100,11 @@ slong crease_cursor_planes(crease_cursor *cursor);
 
 /* Whether a generator lies on a plane. False if there is no such generator or plane. */
 bool crease_cursor_on_plane(crease_cursor *cursor, slong generator, slong plane);
+
+/* Lends the set of the settled neurons that vanish at a vertex or, at infinity, along a ray. Neuron
+ * i is bit i % 64 of word i / 64; at an inner node, the bits of later neurons mean nothing. NULL if
+ * there is no such vertex or ray. */
+const uint64_t *crease_cursor_zeros(crease_cursor *cursor, slong generator);
 
 /* A face of the region's closure, valid only during its visit. */
 typedef struct crease_face crease_face;

@@ -33,7 +33,8 @@ void crease_cursor_init(crease_cursor *cursor, crease_scene *scene, int worker,
                               .walls = scene->domain.box ? 2 * dim : 1,
                               .guide = guide,
                               .engine = engine,
-                              .distance = -1};
+                              .distance = -1,
+                              .top_depth = WORD_MAX};
     crease_arena_init(&cursor->empty_arena);
     crease_rows_init(&cursor->rows, &scene->weights);
     if (scene->domain.net != scene->domain.whole_net)
@@ -46,6 +47,7 @@ void crease_cursor_clear(crease_cursor *cursor)
     crease_rows_clear(&cursor->rows);
     crease_rows_clear(&cursor->whole_rows);
     crease_solver_free(cursor->solver);
+    flint_free(cursor->cube);
     crease_integers_free(cursor->exact, cursor->exact_capacity);
     crease_integers_free(cursor->lineality.lines, cursor->lineality.count * (cursor->dim + 1));
     flint_free(cursor->lineality.kept);
@@ -76,6 +78,11 @@ const int8_t *crease_cursor_signs(const crease_cursor *cursor)
 slong crease_cursor_settled(const crease_cursor *cursor)
 {
     return cursor->settled;
+}
+
+slong crease_cursor_lineage(const crease_cursor *cursor)
+{
+    return cursor->inner ? cursor->depth - cursor->top_depth : 0;
 }
 
 slong crease_cursor_distance(const crease_cursor *cursor)

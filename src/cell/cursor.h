@@ -46,6 +46,9 @@ typedef struct {
                   void *context);
     /* May be NULL. The number of vertices and rays that the engine holds. */
     slong (*size)(const void *engine);
+    /* May be NULL. Lends the vertices, on a box that is scaled to the cube (-1, 1)^dim, and returns
+     * their number. */
+    slong (*sketch)(crease_ball **balls, const void *engine, crease_cursor *cursor);
 } crease_guide;
 
 /* What has been worked out for the current region. */
@@ -56,7 +59,9 @@ enum {
     KNOWN_INCIDENCE = 8,
     KNOWN_EXACT = 16,
     KNOWN_MEMBERS = 32,
-    KNOWN_BALLS = 64 /* and the next two bits: one for each crease_generator_kind */
+    KNOWN_ZEROS = 64, /* by find_zeros, not by the engine */
+    KNOWN_ROUGH = 128,
+    KNOWN_BALLS = 256 /* and the next two bits: one for each crease_generator_kind */
 };
 
 /* The lines, which are the same in every region, and the coordinates that complement them. */
@@ -79,9 +84,11 @@ struct crease_cursor {
     crease_rows rows, whole_rows;
     crease_lineality lineality; /* `kept` is NULL until known */
     crease_solver *solver;
+    crease_ball *cube; /* the box's centre and half-width along each input; NULL until needed */
 
     const int8_t *signs;
     slong settled, distance;
+    slong depth, top_depth; /* of an inner node, and of the highest that was shown above it */
     bool inner;
     unsigned known;
     crease_region region;
@@ -91,7 +98,8 @@ struct crease_cursor {
     uint64_t *members; /* for each plane, the set of generators on it */
     slong member_words;
     crease_wide *wides[CREASE_LINES]; /* per vertex or ray, its kept coordinates */
-    crease_ball *balls[CREASE_LINES + 1];
+    crease_ball *balls[CREASE_LINES + 1], *rough;
+    slong rough_count;
 };
 
 struct crease_face {

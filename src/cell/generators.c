@@ -32,6 +32,7 @@ crease_status crease_cursor_incidence(crease_cursor *cursor, crease_error *err)
                            "or `from_layer`",
                            boxed ? " on a box" : "", most, cursor->dim);
     cursor->incidence.words = (crease_cursor_planes(cursor) + 63) / 64;
+    cursor->incidence.zeros = NULL;
     if (cursor->guide->incidence)
         cursor->guide->incidence(&cursor->incidence, cursor->engine, cursor);
     if (cursor->guide->incidence ? cursor->incidence.count > CREASE_MAX_VERTICES
@@ -135,6 +136,39 @@ bool crease_cursor_on_plane(crease_cursor *cursor, slong generator, slong plane)
         return false;
     return generator >= incidence->count ||
            set_has(incidence->on + generator * incidence->words, plane);
+}
+
+/* For an engine that does not keep them. */
+static void find_zeros(crease_cursor *cursor)
+{
+    const slong count = cursor->incidence.count;
+    const size_t bytes = (size_t)(cursor->scene->domain.net->neurons / 64 + 1) * sizeof(uint64_t);
+    const uint64_t **all = cursor_take(cursor, count, sizeof(uint64_t *));
+    fmpz_t value;
+    fmpz_init(value);
+    for (slong g = 0; g < count; g++) {
+        uint64_t *zeros = memset(arena_take(&cursor->arena, bytes), 0, bytes);
+        const fmpz *point = crease_cursor_integers(cursor, g);
+        for (slong i = 0; i < cursor->settled; i++) {
+            _fmpz_vec_dot(value, crease_rows_exact(crease_cursor_rows(cursor), i), point,
+                          cursor->dim + 1);
+            set_put(zeros, i, fmpz_is_zero(value));
+        }
+        all[g] = zeros;
+    }
+    fmpz_clear(value);
+    cursor->incidence.zeros = all;
+    cursor->known |= KNOWN_ZEROS;
+}
+
+const uint64_t *crease_cursor_zeros(crease_cursor *cursor, slong generator)
+{
+    if (crease_cursor_incidence(cursor, NULL) != CREASE_OK || generator < 0 ||
+        generator >= cursor->incidence.count)
+        return NULL;
+    if (!cursor->incidence.zeros)
+        find_zeros(cursor);
+    return cursor->incidence.zeros[generator];
 }
 
 static void line_balls(crease_ball *balls, crease_cursor *cursor)

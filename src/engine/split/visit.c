@@ -181,11 +181,25 @@ static slong cone_size(const void *engine)
     return ((const split_worker *)engine)->shown->count;
 }
 
+/* In a cube, coordinate 0 of every vertex is 1. */
+static slong sketch(crease_ball **balls, const void *engine, crease_cursor *cursor)
+{
+    const split_worker *worker = engine;
+    const split_cone *cone = worker->shown;
+    crease_ball *next = *balls = cursor_take(cursor, cone->count * cursor->dim, sizeof *next);
+    for (slong v = 0; v < cone->count; v++) {
+        const double *ball = worker_ball(worker, worker->vertex_of[tag_probe(cone->tag[v])]);
+        for (slong j = 1; j <= cursor->dim; j++)
+            *next++ = (crease_ball){ball[j], ball[worker->padded + j]};
+    }
+    return cone->count;
+}
+
 /* Where a huge cube stands in for R^d, its corners are not the region's. */
 const crease_guide *crease_split_guide(const split_space *space)
 {
-    static const crease_guide whole = {describe, list_incidence, NULL, cone_size};
-    static const crease_guide facets_only = {describe, NULL, NULL, cone_size};
+    static const crease_guide whole = {describe, list_incidence, NULL, cone_size, sketch};
+    static const crease_guide facets_only = {describe, NULL, NULL, cone_size, NULL};
     return space_is_huge(space) ? &facets_only : &whole;
 }
 
@@ -219,6 +233,10 @@ bool crease_split_enter(split_worker *worker, const split_cone *cone, slong laye
     worker->shown = cone;
     cursor_move(worker->cursor, worker->signs);
     worker->cursor->inner = true;
+    worker->cursor->depth = worker->depth;
+    /* A task starts at depth `fixed`, or else with starting cones, which are all of one depth. */
+    if (worker->depth == worker->fixed || worker->depth < worker->cursor->top_depth)
+        worker->cursor->top_depth = worker->depth;
     worker->cursor->settled = worker->plan->space.net.first[layer];
     crease_choice choice = consumer->enter(consumer->context, worker->cursor);
     worker->skipped |= choice != CREASE_DESCEND;
