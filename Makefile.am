@@ -60,7 +60,13 @@ include src/analysis/locate/local.mk
 include src/analysis/graph/local.mk
 include src/analysis/claims/local.mk
 include src/analysis/certify/local.mk
+include src/analysis/relax/local.mk
+include src/analysis/level/local.mk
+include src/analysis/topology/local.mk
+include src/analysis/surface/local.mk
+include src/analysis/pieces/local.mk
 include src/report/local.mk
+include src/report/mesh/local.mk
 include src/mpi/local.mk
 include tests/local.mk
 

@@ -2,6 +2,7 @@
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support/support.h tests/support/networks.c \
 	tests/support/programs.c tests/support/runner.c tests/support/splitter.c tests/support/splitter.h
+tests_libsupport_la_SOURCES += tests/support/level.c tests/support/level.h
 
 check_PROGRAMS += tests/commands tests/docs tests/arguments tests/classes tests/losses tests/models \
 	 tests/surface tests/threads

@@ -13,11 +13,13 @@
 #include <crease/figure.h>
 #include <crease/file.h>
 #include <crease/graph.h>
+#include <crease/level.h>
 #include <crease/locate.h>
 #include <crease/memory.h>
 #include <crease/model.h>
 #include <crease/net.h>
 #include <crease/number.h>
+#include <crease/pieces.h>
 #include <crease/points.h>
 #include <crease/read.h>
 #include <crease/regions.h>
@@ -27,7 +29,10 @@
 #include <crease/share.h>
 #include <crease/status.h>
 #include <crease/study.h>
+#include <crease/surface.h>
+#include <crease/topology.h>
 #include <crease/vnnlib.h>
+#include <crease/volume.h>
 #include <crease/walk.h>
 
 #endif

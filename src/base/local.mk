@@ -8,4 +8,5 @@ src_libcrease_la_SOURCES += src/base/arena.c src/base/arena.h src/base/bits.h sr
 	src/base/records.h src/base/rng.h src/base/table.c src/base/table.h src/base/threads.c \
 	src/base/threads.h src/base/version.c
 src_libcrease_la_SOURCES += src/base/dynamic.c src/base/dynamic.h
+src_libcrease_la_SOURCES += src/base/budget.c src/base/budget.h src/base/partition.h
 check_PROGRAMS += tests/number

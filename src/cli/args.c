@@ -157,6 +157,20 @@ int cli_seconds(double *value, const cli_args *args, const char *name)
     return valid ? CLI_DONE : cli_fail("--%s: \"%s\" is not a number of seconds", name, text);
 }
 
+int cli_memory(size_t *bytes, const cli_args *args)
+{
+    const char *text = cli_value(args, "memory");
+    if (!text)
+        return CLI_DONE;
+    fmpq_t number;
+    fmpq_init(number);
+    bool valid = parse_between(number, text, 0, 1000000000) && !fmpq_is_zero(number);
+    if (valid)
+        *bytes = 1 + (size_t)(1e9 * crease_number_get_double(number));
+    fmpq_clear(number);
+    return valid ? CLI_DONE : cli_fail("--memory: \"%s\" is not a number of gigabytes", text);
+}
+
 int cli_choice(int *index, const cli_args *args, const char *name, const char *const *choices)
 {
     const char *text = cli_value(args, name);

@@ -15,12 +15,13 @@ typedef struct {
 
 /* What a command takes beside its own options and --threads. */
 enum {
-    CLI_MODEL = 1,     /* all that cli_model_load reads */
-    CLI_STOPPABLE = 2, /* Ctrl-C and --time-limit set run.stop; see ending.c */
-    CLI_JSON = 4,      /* --json */
-    CLI_REPORT = 8,    /* --json, and -o FILE, to which `out` then leads */
-    CLI_CLASSES = 16,  /* it handles a model that is `by_class` */
-    CLI_CENTRES = 32   /* --around may name several points */
+    CLI_MODEL = 1,        /* all that cli_model_load reads */
+    CLI_STOPPABLE = 2,    /* Ctrl-C and --time-limit set run.stop; see ending.c */
+    CLI_JSON = 4,         /* --json */
+    CLI_REPORT = 8,       /* --json, and -o FILE, to which `out` then leads */
+    CLI_CLASSES = 16,     /* it handles a model that is `by_class` */
+    CLI_CENTRES = 32,     /* --around may name several points */
+    CLI_OWN_FUNCTION = 64 /* --of is left for it to apply */
 };
 
 typedef struct cli_command cli_command;
@@ -62,7 +63,12 @@ const char *cli_value(const cli_args *args, const char *name);
 /* Each leaves its result alone when the option was not given. */
 int cli_integer(long *value, const cli_args *args, const char *name, long low, long high);
 int cli_seconds(double *value, const cli_args *args, const char *name);
+int cli_memory(size_t *bytes, const cli_args *args);
 int cli_choice(int *index, const cli_args *args, const char *name, const char *const *choices);
+
+/* clang-format off */
+#define CLI_MEMORY_OPTION {"memory", "GB", "Refuse a job that needs more (default: half of what there is)"}
+/* clang-format on */
 
 /* output.c */
 
@@ -136,8 +142,9 @@ void cli_print_entries(const cli_args *args, const char *label, const fmpz *valu
 
 struct cli_model {
     crease_model *model;
-    crease_net net;  /* the model's, borrowed: with every option applied */
-    crease_box *box; /* NULL for all of R^d */
+    crease_net net;    /* the model's, borrowed: with every option applied */
+    crease_box *box;   /* NULL for all of R^d */
+    crease_scalar *of; /* --of if it was left out of net, under CLI_OWN_FUNCTION; else NULL */
 
     /* Under --with-classes, net is class network 0 of crease/classes.h. But if there are several of
      * those, the model is `by_class`: net is left as it was, and the command goes through them. */

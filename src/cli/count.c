@@ -63,10 +63,15 @@ static int count_once(const cli_count_job *job, const cli_model *model)
     crease_counts counts;
     crease_counts_init(&counts);
     int status = cli_count_model(&counts, job, model, args->operands[0]);
-    if (status != CLI_BAD && args->json)
-        cli_print_json(args, cli_model_counts_json(args, &counts, model), &model->net);
-    else if (status != CLI_BAD)
+    cli_pieces pieces;
+    status = cli_count_pieces(&pieces, job, model, args->operands[0], status);
+    if (status != CLI_BAD && args->json) {
+        cli_print_json(args, cli_with_pieces(cli_model_counts_json(args, &counts, model), &pieces),
+                       &model->net);
+    } else if (status != CLI_BAD) {
         cli_print_counts(args, &counts, model);
+        cli_print_pieces(args, &pieces);
+    }
     crease_counts_clear(&counts);
     return status;
 }
@@ -74,7 +79,7 @@ static int count_once(const cli_count_job *job, const cli_model *model)
 int cli_run_count(const cli_args *args, cli_counter counter)
 {
     cli_count_job job = {.args = args, .counter = counter};
-    if (read_options(&job.options, args) != CLI_DONE)
+    if (read_options(&job.options, args) != CLI_DONE || cli_memory(&job.memory, args) != CLI_DONE)
         return CLI_BAD;
     if (args->operand_count > 1)
         return cli_count_rows(&job, NULL);
@@ -96,11 +101,13 @@ static int run(const cli_args *args)
 
 static const cli_option options[] = {
     {"cells", NULL, "Count the cells of every dimension too"},
+    {"pieces", NULL, "Count the distinct affine maps too, and the connected pieces with one map"},
     {"engine", "NAME", "auto (default), split or simplex; all give the same answer"},
     {"checkpoint", "FILE", "Keep progress in FILE, and resume from it if it exists"},
     {"checkpoint-every", "S", "Seconds between checkpoints (default 60)"},
     CLI_POINT_OPTIONS,
     CLI_FLOAT_OPTION,
+    CLI_MEMORY_OPTION,
     {0}};
 
 const cli_command cli_command_count = {

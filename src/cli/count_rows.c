@@ -40,8 +40,8 @@ static void write_cell(crease_csv *csv, const char *name, const json_t *value)
 static void write_csv(FILE *stream, const json_t *rows)
 {
     static const char *const columns[] = {
-        "model",          "row",   "label",   "regions",  "bounded_regions",
-        "average_degree", "cells", "generic", "complete", NULL};
+        "model", "row",         "label",  "regions", "bounded_regions", "average_degree",
+        "cells", "affine_maps", "pieces", "generic", "complete",        NULL};
     const json_t *first = json_array_get(rows, 0);
     const json_t *last = json_array_get(rows, json_array_size(rows) - 1);
     crease_csv csv = {.stream = stream};
@@ -63,8 +63,11 @@ static int list_count(listing *self, const cli_model *model, const char *path, s
     crease_counts counts;
     crease_counts_init(&counts);
     int status = cli_count_model(&counts, self->job, model, path);
+    cli_pieces pieces;
+    status = cli_count_pieces(&pieces, self->job, model, path, status);
     if (status != CLI_BAD)
-        json_array_append_new(self->rows, make_row(args, &counts, model, path, k));
+        json_array_append_new(self->rows,
+                              cli_with_pieces(make_row(args, &counts, model, path, k), &pieces));
     if (status != CLI_BAD && !args->json)
         write_csv(args->out, self->rows);
     crease_counts_clear(&counts);

@@ -4,6 +4,7 @@ src_cli_libcli_la_SOURCES = src/cli/args.c src/cli/domain.c src/cli/cli.h \
 	src/cli/count.c src/cli/count_command.h src/cli/count_rows.c src/cli/counts_report.c src/cli/frame.c \
 	src/cli/frame.h src/cli/help.c src/cli/model.c src/cli/model_points.c src/cli/output.c \
 	src/cli/ending.c src/cli/progress.c src/cli/read_options.c src/cli/sink.c src/cli/spelling.c
+src_cli_libcli_la_SOURCES += src/cli/count_pieces.c
 
 COMMANDS += count info eval convert
 src_crease_SOURCES += src/cli/convert.c src/cli/eval.c src/cli/info.c

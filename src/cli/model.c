@@ -92,6 +92,8 @@ int cli_model_load(cli_model *model, const cli_args *args, const char *path)
     crease_net_init(&net, 0);
     crease_scalar *f = NULL;
     int status = read_function(&f, args);
+    if (args->command->common & CLI_OWN_FUNCTION)
+        model->of = f, f = NULL;
     if (status == CLI_DONE)
         status = cli_read_net(&net, args, path);
     if (status == CLI_DONE)
@@ -111,4 +113,5 @@ void cli_model_clear(cli_model *model)
     cli_domain_clear(model);
     crease_points_free(model->anchors);
     crease_model_free(model->model);
+    crease_scalar_free(model->of);
 }

@@ -1,0 +1,68 @@
+/* The inside of a relaxation. Signals come LANES to a block, the inputs first and the outputs last.
+ * A block's values are columns of LANES doubles: error bounds, constants, a coefficient for each
+ * input, and one for each noise symbol. */
+#ifndef CREASE_ANALYSIS_RELAX_LAYOUT_H
+#define CREASE_ANALYSIS_RELAX_LAYOUT_H
+
+#include "analysis/relax/relax.h"
+#include "exact/isa.h"
+
+enum { COLUMN_ERROR, COLUMN_CONSTANT, COLUMN_INPUTS };
+enum { COLUMNS_AT_ONCE = 4, MAX_SYMBOLS = 20 };
+
+#define RELAX_HUGE 0x1p100
+#define RELAX_TINY 0x1p-900
+
+typedef struct {
+    slong first, count; /* its rows: neurons, and then outputs */
+    slong term_count;
+    slong *sources;    /* the signals that it reads, each as LANES times its block, plus its lane */
+    double *weights;   /* LANES for each */
+    bool same_sources; /* as the block before, in the same layer */
+    unsigned leaky;
+    double bias[LANES], slope[LANES];
+} relax_block;
+
+typedef struct {
+    size_t place; /* of its weights in a block */
+    const double *values;
+} relax_term;
+
+typedef struct {
+    double *values;
+    slong *used;  /* per block, the columns from this one on are zero */
+    bool *active; /* per lane of each block; false if the signal is surely 0 */
+    relax_term *terms;
+    crease_interval *ranges;
+
+    /* The first `kept` layers have values that hold wherever they have these signs, and no
+     * coordinate exceeds `reach`. */
+    int8_t *signs;
+    slong kept;
+    double reach;
+
+    const crease_ball *points;
+    slong point_count, columns, term_count;
+    double blur; /* the largest radius among the points */
+} relax_worker;
+
+struct crease_relaxation {
+    const crease_net *net;
+    slong block_count, stride, most_terms; /* a block's values take `stride` doubles */
+    relax_block *blocks;
+    slong *first_block; /* per layer, then for the outputs, and one more */
+    double gamma;
+    bool (*pass)(const crease_relaxation *relaxation, relax_worker *worker, slong layer,
+                 bool settled);
+    int worker_count;
+    relax_worker **workers; /* each made on first use */
+};
+
+/* Computes a layer's values from the earlier ones, and unless it is settled its ranges too. The
+ * outputs are the last layer. Returns false past RELAX_HUGE. */
+bool crease_relax_pass_portable(const crease_relaxation *relaxation, relax_worker *worker,
+                                slong layer, bool settled);
+bool crease_relax_pass_avx2(const crease_relaxation *relaxation, relax_worker *worker, slong layer,
+                            bool settled);
+
+#endif

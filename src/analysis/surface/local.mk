@@ -1,0 +1,8 @@
+# The mesh of a level set.
+pkginclude_HEADERS += include/crease/surface.h
+src_libcrease_la_SOURCES += src/analysis/surface/geometry.c src/analysis/surface/mesh.c \
+	src/analysis/surface/mesh.h src/analysis/surface/survey.c src/analysis/surface/trace.c \
+	src/analysis/surface/weld.c
+COMMANDS += surface
+src_crease_SOURCES += src/cli/surface.c
+check_PROGRAMS += tests/mesh

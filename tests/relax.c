@@ -1,0 +1,195 @@
+/* A relaxation's bounds against exact values at every vertex inside the node, where the extremes
+ * are. */
+#include "support/support.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/relax/relax.h"
+
+enum { MAX_DIM = 4, MAX_ROWS = 128 };
+
+/* The least and greatest exact value of each row on a region. */
+typedef struct {
+    int8_t signs[MAX_ROWS];
+    fmpq *low, *high;
+    crease_ball *vertices;
+    slong count;
+} extremes;
+
+typedef struct {
+    crease_net net;
+    crease_box box;
+    crease_relaxation *relaxation;
+    extremes *regions;
+    slong count, capacity, nodes, bounded, decided;
+} trial;
+
+static slong row_count(const trial *t)
+{
+    return t->net.neurons + t->net.outputs;
+}
+
+static crease_status note_extremes(void *context, crease_cursor *cursor, crease_error *err)
+{
+    trial *t = context;
+    const slong rows = row_count(t), neurons = t->net.neurons;
+    t->regions = crease_reserve(t->regions, &t->capacity, t->count + 1, sizeof(extremes));
+    extremes *own = t->regions + t->count++;
+    memcpy(own->signs, crease_cursor_signs(cursor), (size_t)neurons);
+    own->low = crease_rationals_new(2 * rows);
+    own->high = own->low + rows;
+    fmpq *point = crease_rationals_new(MAX_DIM + 1), *value = point + MAX_DIM;
+    fmpq *signals = crease_rationals_new(MAX_DIM + neurons);
+    const crease_ball *balls;
+    crease_status status =
+        crease_cursor_generators(&balls, &own->count, cursor, CREASE_VERTICES, err);
+    const size_t bytes = (size_t)(own->count * t->net.dim) * sizeof(crease_ball);
+    own->vertices = memcpy(crease_alloc(1, bytes), balls, bytes);
+    for (slong v = 0; v < own->count; v++) {
+        crease_cursor_exact_generator(point, cursor, v, NULL);
+        crease_net_eval(NULL, NULL, signals, &t->net, point);
+        for (slong i = 0; i < rows; i++) {
+            crease_form_eval(value, i < neurons ? t->net.pre + i : t->net.out + i - neurons,
+                             signals);
+            if (v == 0 || fmpq_cmp(value, own->low + i) < 0)
+                fmpq_set(own->low + i, value);
+            if (v == 0 || fmpq_cmp(value, own->high + i) > 0)
+                fmpq_set(own->high + i, value);
+        }
+    }
+    crease_rationals_free(point, MAX_DIM + 1);
+    crease_rationals_free(signals, MAX_DIM + neurons);
+    return status;
+}
+
+static bool is_inside(const extremes *region, crease_cursor *cursor)
+{
+    const crease_region *node = crease_cursor_region(cursor);
+    bool inside = memcmp(region->signs, node->signs, (size_t)crease_cursor_settled(cursor)) == 0;
+    for (slong k = 0; k < node->facet_start[node->degree]; k++)
+        inside &= region->signs[node->facet_zeros[k]] == node->signs[node->facet_zeros[k]];
+    return inside;
+}
+
+static void assert_holds(crease_interval range, const extremes *region, slong row)
+{
+    fmpq *ends = crease_rationals_new(2);
+    if (!crease_number_set_double(ends, range.low) ||
+        !crease_number_set_double(ends + 1, range.high) || fmpq_cmp(ends, region->low + row) > 0 ||
+        fmpq_cmp(ends + 1, region->high + row) < 0)
+        ck_abort_msg("row %ld leaves [%a, %a]", row, range.low, range.high);
+    crease_rationals_free(ends, 2);
+}
+
+static void check_node(trial *t, crease_cursor *cursor)
+{
+    const crease_ball *vertices;
+    slong count;
+    crease_cursor_rough_vertices(&vertices, &count, cursor, NULL);
+    const crease_interval *ranges =
+        crease_relax_hull(t->relaxation, 0, vertices, count, crease_cursor_signs(cursor),
+                          crease_cursor_settled(cursor));
+    t->nodes++;
+    if (!ranges)
+        return;
+    t->bounded++;
+    t->decided += ranges[t->net.neurons].low > 0 || ranges[t->net.neurons].high < 0;
+    crease_band *band = crease_alloc(1, crease_band_size(t->net.dim));
+    crease_relax_band(band, t->relaxation, 0, 0);
+    slong inside = 0;
+    for (const extremes *region = t->regions; region < t->regions + t->count; region++) {
+        if (!is_inside(region, cursor))
+            continue;
+        inside++;
+        for (slong i = crease_cursor_settled(cursor); i < row_count(t); i++)
+            assert_holds(ranges[i], region, i);
+        assert_holds(crease_band_range(band, t->net.dim, region->vertices, region->count), region,
+                     t->net.neurons);
+    }
+    flint_free(band);
+    if (inside == 0)
+        ck_abort_msg("a node holds no region");
+}
+
+static crease_choice enter(void *context, crease_cursor *cursor)
+{
+    check_node(context, cursor);
+    return CREASE_DESCEND;
+}
+
+/* At a leaf nothing is relaxed, so only the error bounds keep the outputs inside. */
+static crease_status leaf(void *context, crease_cursor *cursor, crease_error *err)
+{
+    (void)err;
+    check_node(context, cursor);
+    return CREASE_OK;
+}
+
+/* Takes over the network. */
+static void check_network(trial *t, crease_rng *rng, int seed)
+{
+    setenv("CREASE_SIMD", seed % 2 ? "best" : "portable", 1);
+    test_box_small(&t->box, rng, t->net.dim);
+    fmpq_abs(t->box.high, t->box.high);
+    fmpq_mul(t->box.high, t->box.high, &(const fmpq){seed % 3 ? 7 : 700, 3});
+    fmpq_add_si(t->box.high, t->box.high, 6);
+    crease_walk_options walk = {.box = &t->box, .leaf = note_extremes, .context = t};
+    ASSERT_OK(crease_walk(NULL, &t->net, &walk, &err));
+    t->relaxation = crease_relaxation_new(&t->net, 1);
+    walk.enter = enter;
+    walk.leaf = leaf;
+    ASSERT_OK(crease_walk(NULL, &t->net, &walk, &err));
+    crease_relaxation_free(t->relaxation);
+    for (slong k = 0; k < t->count; k++) {
+        crease_rationals_free(t->regions[k].low, 2 * row_count(t));
+        flint_free(t->regions[k].vertices);
+    }
+    flint_free(t->regions);
+    crease_box_clear(&t->box);
+    crease_net_clear(&t->net);
+}
+
+/* Multiplies each weight by a power of 3, from -most to most, which no double holds. */
+static void stretch(crease_net *net, crease_rng *rng, long most)
+{
+    fmpq_t factor;
+    fmpq_init(factor);
+    for (slong i = 0; i < net->neurons; i++)
+        for (slong k = 0; k < net->pre[i].length; k++) {
+            fmpq_pow_si(factor, &(const fmpq){3, 1}, most * crease_rng_between(rng, -1, 1));
+            fmpq_mul(net->pre[i].weight + k, net->pre[i].weight + k, factor);
+        }
+    fmpq_clear(factor);
+}
+
+START_TEST(degenerate_networks)
+{
+    crease_rng rng = crease_rng_seeded((uint64_t)_i);
+    trial t = {0};
+    test_net_degenerate(&t.net, &rng, 3, 9);
+    const long most = (const long[]){0, 1, 1, 30, 700}[_i % 5];
+    stretch(&t.net, &rng, most);
+    check_network(&t, &rng, _i);
+    ck_assert(most > 1 || t.bounded == t.nodes);
+}
+END_TEST
+
+/* The second shape has more unsettled neurons than there are noise symbols. */
+START_TEST(dense_networks)
+{
+    static const slong shapes[][7] = {{2, 9, 9, 9, 1, 0}, {1, 30, 30, 30, 2, 0}};
+    crease_rng rng = crease_rng_seeded((uint64_t)_i);
+    trial t = {0};
+    test_net_dense(&t.net, &rng, shapes[_i / 2 % 2]);
+    check_network(&t, &rng, _i);
+    ck_assert_int_eq(t.bounded, t.nodes);
+    ck_assert_int_gt(t.decided, t.count); /* so some were inner nodes */
+}
+END_TEST
+
+void test_suite(TCase *tests)
+{
+    tcase_add_loop_test(tests, degenerate_networks, 0, test_seeds(150));
+    tcase_add_loop_test(tests, dense_networks, 0, 4);
+}
