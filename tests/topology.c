@@ -219,6 +219,23 @@ START_TEST(command_line)
 }
 END_TEST
 
+START_TEST(tables_and_charts)
+{
+    for (int cached = 0; cached < 2; cached++)
+        ck_assert_ptr_nonnull(strstr(
+            test_run("crease table data/functions/torus.json --cache c --format csv --decimals 0 "
+                     "--columns b1,b2_above,b2_below,b7")
+                ->out,
+            ",2,0,1,0,0,0,0,0,true"));
+    ck_assert_str_eq(
+        test_run("crease plot growth data/functions/diamond.json data/functions/"
+                 "diamonds-touching.json --show betti --no-cache --against depth -o g.svg "
+                 "--csv - | cut -d, -f7")
+            ->out,
+        "b1_mean\n1.000000\n2.000000\n");
+}
+END_TEST
+
 /* The torus fits at the first attempt, only at the second, or not at all. */
 START_TEST(minds_the_memory)
 {
@@ -238,5 +255,6 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, has_eulers_number, 0, test_seeds(60));
     tcase_add_loop_test(tests, obeys_alexander_duality, 0, test_seeds(60));
     tcase_add_test(tests, command_line);
+    tcase_add_test(tests, tables_and_charts);
     tcase_add_test(tests, minds_the_memory);
 }

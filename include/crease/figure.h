@@ -92,7 +92,7 @@ typedef struct {
      * those leave no doubt, and else counted from 1; a remark says which. */
     const slong *steps;
 
-    /* The panels, from "degree,diameter,bounds,regions,near", in any order. NULL is the first
+    /* The panels, from "degree,diameter,bounds,regions,near,betti", in any order. NULL is the first
      * three. */
     const char *show;
     bool log_x, log_y; /* logarithmic axes; that of the average degree stays linear */

@@ -18,6 +18,9 @@ typedef struct {
     slong searches;
     double time_limit; /* in seconds, for each network */
 
+    /* Find the Betti numbers too, as topology.h does. A network must then have one output. */
+    bool betti;
+
     /* A folder in which results are remembered, for as long as crease's code stays the same. */
     const char *cache;
 
@@ -96,7 +99,10 @@ typedef enum {
 /* Zeroed options, or NULL, give Markdown with the usual columns, and a row to each architecture. */
 typedef struct {
     crease_table_format format;
-    const char *columns; /* any of "networks,parameters,regions,degree,bounded,diameter" */
+    /* Any of "networks,parameters,regions,degree,bounded,diameter", in any order. Also the Betti
+     * numbers "b0" to "b7" of the output's zero set, and "b0_below", "b0_above" and so on of its
+     * sides. */
+    const char *columns;
     bool each;           /* a row for each network */
     const int *decimals; /* NULL for each column's usual number */
     const char *record;  /* how the table was made, to be noted in it */
@@ -112,6 +118,9 @@ typedef struct {
  * Fails with CREASE_EINPUT. */
 crease_status crease_table_needs(bool *diameters, const crease_table_options *options,
                                  crease_error *err);
+
+/* Whether the options are valid and name a Betti number. */
+bool crease_table_needs_betti(const crease_table_options *options);
 
 /* Writes the table. The diameter's column is among the default ones if it was measured. Fails with
  * CREASE_EINPUT on bad options, or if the study lacks what they ask for. An error of the stream is

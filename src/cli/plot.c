@@ -216,7 +216,7 @@ static const cli_option options[] = {
     {"limit", "N", "degrees: take the N regions nearest to the first point, not all"},
     {"against", "WHAT", "growth: width, depth or checkpoint (default: whichever varies)"},
     {"show", "LIST",
-     "growth: any of degree, diameter, bounds, regions, near (default: the first three)"},
+     "growth: any of degree, diameter, bounds, regions, near, betti (default: the first three)"},
     {"near", "R", "growth: count the regions within R of each point, in every coordinate"},
     {"log-x", NULL, "growth: a logarithmic axis of steps, widths or depths"},
     {"log-y", NULL, "growth: logarithmic axes of regions and diameters"},

@@ -46,7 +46,9 @@ static int tabulate(const cli_args *args, crease_table_options *table, const cha
         return CLI_BAD;
     cli_study study;
     cli_sink sink = {0};
-    int status = cli_study_init(&study, args, (crease_study_options){.diameters = diameters});
+    const crease_study_options needs = {.diameters = diameters,
+                                        .betti = crease_table_needs_betti(table)};
+    int status = cli_study_init(&study, args, needs);
     if (status == CLI_DONE && path)
         status = cli_sink_open(&sink, path);
     if (status == CLI_DONE)
@@ -93,7 +95,9 @@ static const cli_option options[] = {
     {"format", "NAME", "markdown (default), latex, csv or json"},
     {"output", "FILE", "Write to FILE; .md, .tex, .csv or .json picks the format"},
     {"columns", "LIST",
-     "Any of networks, parameters, regions, degree, bounded, diameter, in order"},
+     "Any of networks, parameters, regions, degree, bounded, diameter, and Betti numbers such as "
+     "b0, "
+     "b1_below, b2_above, in the order wanted"},
     {"each", NULL, "One row for each network, not for each architecture"},
     {"group", "PATTERN",
      "Separate rows by what this regular expression, or its parentheses, match in the names"},

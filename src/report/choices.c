@@ -15,7 +15,7 @@ static bool is_named(const char *const *names, int c, const char *text, size_t l
 static crease_status refuse(const crease_choices *choices, const char *text, size_t length,
                             crease_error *err)
 {
-    char known[200] = "";
+    char known[400] = "";
     for (int c = 0; c < choices->count; c++)
         snprintf(known + strlen(known), sizeof known - strlen(known), "%s%s", c ? ", " : "",
                  choices->names[c]);

@@ -172,6 +172,8 @@ void crease_sheet_add_growth(json_t *sheet, const crease_growth *growth, const c
             crease_sheet_add_entry(cells, point->row, CREASE_COLUMN_REGIONS, CREASE_SHEET_PLACES);
         if (shown->has[CREASE_SHOW_NEAR])
             crease_sheet_add_entry(cells, point->row, CREASE_COLUMN_NEAR, CREASE_SHEET_PLACES);
+        for (int k = 0; k < shown->betti; k++)
+            crease_sheet_add_entry(cells, point->row, crease_level_column(k), CREASE_SHEET_PLACES);
         json_array_append_new(sheet, cells);
     }
 }

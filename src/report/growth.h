@@ -24,11 +24,13 @@ enum {
     CREASE_SHOW_BOUNDS,
     CREASE_SHOW_REGIONS,
     CREASE_SHOW_NEAR,
+    CREASE_SHOW_BETTI, /* as a panel, b_0; the next numbers stand for b_1 and so on */
     CREASE_SHOWS
 };
 
 typedef struct {
-    int count, panels[CREASE_SHOWS];
+    int count, panels[CREASE_SHOW_BETTI + CREASE_STUDIED_BETTI];
+    int betti; /* how many of them show a Betti number */
     bool has[CREASE_SHOWS];
 } crease_shown;
 

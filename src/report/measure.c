@@ -1,6 +1,7 @@
 #include "report/measure.h"
 
 #include <crease/graph.h>
+#include <crease/topology.h>
 
 #include <string.h>
 
@@ -104,6 +105,35 @@ static crease_status find_diameter(crease_measurement *measurement, const crease
     return CREASE_OK;
 }
 
+static crease_status find_betti(crease_measurement *measurement, const crease_domain *domain,
+                                const crease_run *run, crease_cache *cache, crease_error *err)
+{
+    enum { NUMBERS = 3 * CREASE_STUDIED_BETTI };
+    json_t *key = crease_cache_key("betti", measurement->fingerprint, domain->whole_box);
+    json_t *numbers = crease_cache_recall(cache, key);
+    crease_status status = CREASE_OK;
+    if (json_array_size(numbers) != NUMBERS) {
+        json_decref(numbers);
+        numbers = json_array();
+        crease_topology *topology;
+        const crease_level_options options = {.box = domain->box, .run = run};
+        status = crease_topology_new(&topology, domain->net, &options, false, err);
+        for (int n = 0; status == CREASE_OK && n < NUMBERS; n++) {
+            const slong *betti = crease_topology_betti(topology, n / CREASE_STUDIED_BETTI);
+            const int k = n % CREASE_STUDIED_BETTI;
+            json_array_append_new(numbers, json_integer(k < measurement->dim ? betti[k] : 0));
+        }
+        crease_topology_free(topology);
+        if (status == CREASE_OK)
+            crease_cache_store(cache, key, json_incref(numbers));
+    }
+    for (size_t n = 0; n < NUMBERS; n++)
+        measurement->betti[n] = json_integer_value(json_array_get(numbers, n));
+    json_decref(numbers);
+    json_decref(key);
+    return status;
+}
+
 crease_status crease_measure(crease_measurement *measurement, const crease_domain *domain,
                              const crease_study_options *options, crease_cache *cache,
                              crease_error *err)
@@ -136,6 +166,8 @@ crease_status crease_measure(crease_measurement *measurement, const crease_domai
     crease_graph_clear(&graph);
     json_decref(counts_key);
     json_decref(diameter_key);
+    if (status == CREASE_OK && options->betti)
+        status = find_betti(measurement, domain, options->run, cache, err);
     return status;
 }
 

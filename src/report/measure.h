@@ -14,6 +14,8 @@
 #define CREASE_LARGE_GRAPH (1 << 21)
 #define CREASE_FEW_SEARCHES 14
 
+#define CREASE_STUDIED_BETTI 8
+
 typedef struct {
     char *name;
     char fingerprint[65];
@@ -28,8 +30,9 @@ typedef struct {
     crease_counts with_data; /* of the regions that hold data points */
     slong diameter_lower, diameter_upper;
     slong point_count;
-    fmpz *near;        /* the regions near each point, if they were counted */
-    fmpq near_mean;    /* over the points in the box */
+    fmpz *near;                            /* the regions near each point, if they were counted */
+    fmpq near_mean;                        /* over the points in the box */
+    slong betti[3 * CREASE_STUDIED_BETTI]; /* below, on and above the level; 0 from b_d on */
     char *certificate; /* the file that proves the regions and the average degree, or NULL */
 } crease_measurement;
 
@@ -38,8 +41,9 @@ void crease_measurement_init(crease_measurement *measurement, const char *name,
                              const crease_domain *domain);
 void crease_measurement_clear(crease_measurement *measurement);
 
-/* Recalls or computes the counts on that same domain and, on request, the diameter. Fails as
- * crease_graph_build does; with CREASE_ESTOPPED, the measurement is unfinished. */
+/* Recalls or computes the counts on that same domain and, on request, the diameter and the Betti
+ * numbers. Fails as crease_graph_build does; with CREASE_ESTOPPED, the measurement is unfinished.
+ */
 crease_status crease_measure(crease_measurement *measurement, const crease_domain *domain,
                              const crease_study_options *options, crease_cache *cache,
                              crease_error *err);

@@ -1,4 +1,4 @@
-/* Curves of regions, degrees and diameters, with their bounds. */
+/* Curves of regions, Betti numbers, and degrees and diameters with their bounds. */
 #include "report/growth.h"
 
 #include <math.h>
@@ -13,11 +13,24 @@
 static const struct {
     const char *title;
     crease_column column;
-} kinds[CREASE_SHOWS] = {{"Average degree", CREASE_COLUMN_DEGREE},
-                         {"Diameter", CREASE_COLUMN_DIAMETER},
-                         {"Diameter and its bounds", CREASE_COLUMN_DIAMETER},
-                         {"Regions", CREASE_COLUMN_REGIONS},
-                         {"Regions near a point", CREASE_COLUMN_NEAR}};
+} kinds[CREASE_SHOW_BETTI] = {{"Average degree", CREASE_COLUMN_DEGREE},
+                              {"Diameter", CREASE_COLUMN_DIAMETER},
+                              {"Diameter and its bounds", CREASE_COLUMN_DIAMETER},
+                              {"Regions", CREASE_COLUMN_REGIONS},
+                              {"Regions near a point", CREASE_COLUMN_NEAR}};
+
+static const char *title_of(int kind)
+{
+    static const char *const betti[CREASE_STUDIED_BETTI] = {
+        "Components (b0)", "Cycles (b1)", "Cavities (b2)", "b3", "b4", "b5", "b6", "b7"};
+    return kind < CREASE_SHOW_BETTI ? kinds[kind].title : betti[kind - CREASE_SHOW_BETTI];
+}
+
+static crease_column column_of(int kind)
+{
+    return kind < CREASE_SHOW_BETTI ? kinds[kind].column
+                                    : crease_level_column(kind - CREASE_SHOW_BETTI);
+}
 
 /* One point's heights in one panel. Those of a bound that the panel does not show are NAN. */
 typedef struct {
@@ -29,7 +42,8 @@ typedef struct {
 
 static bool is_logarithmic(int kind, const crease_growth_options *options)
 {
-    return kind == CREASE_SHOW_BOUNDS || (options->log_y && kind != CREASE_SHOW_DEGREE);
+    return kind == CREASE_SHOW_BOUNDS ||
+           (options->log_y && kind != CREASE_SHOW_DEGREE && kind < CREASE_SHOW_BETTI);
 }
 
 /* What is below 1, such as the diameter of a single region, is drawn at 1 on a logarithmic axis. */
@@ -42,7 +56,7 @@ static heights heights_of(const crease_growth_point *point, int kind,
                           const crease_growth_options *options)
 {
     crease_table_entry entry;
-    crease_entry_init(&entry, point->row, kinds[kind].column);
+    crease_entry_init(&entry, point->row, column_of(kind));
     bool logarithmic = is_logarithmic(kind, options);
     double lower = crease_number_get_double(entry.lower);
     double upper = crease_number_get_double(entry.upper);
@@ -211,7 +225,7 @@ static void draw_panels(crease_figure *figure, const crease_growth *growth,
         int kind = shown->panels[p];
         for (slong i = 0; i < growth->count; i++)
             all[i] = heights_of(growth->points + i, kind, options);
-        const char *title = p ? kinds[kind].title : crease_axis_label(figure, 1, kinds[kind].title);
+        const char *title = p ? title_of(kind) : crease_axis_label(figure, 1, title_of(kind));
         panel.x =
             x_axis(crease_axis_label(figure, 0, growth->title), all, growth->count, options->log_x);
         panel.y = y_axis(title, all, growth->count, kind, is_logarithmic(kind, options));
@@ -232,8 +246,8 @@ static void draw_panels(crease_figure *figure, const crease_growth *growth,
 static crease_status read_shown(crease_shown *shown, crease_study_options *needs, const char *show,
                                 crease_error *err)
 {
-    static const char *const names[CREASE_SHOWS] = {"degree", "diameter", "bounds", "regions",
-                                                    "near"};
+    static const char *const names[CREASE_SHOWS] = {"degree",  "diameter", "bounds",
+                                                    "regions", "near",     "betti"};
     *shown = (crease_shown){0};
     crease_status status =
         crease_read_choices(shown->panels, &shown->count, show ? show : "degree,diameter,bounds",
@@ -241,6 +255,7 @@ static crease_status read_shown(crease_shown *shown, crease_study_options *needs
     for (int p = 0; p < shown->count; p++)
         shown->has[shown->panels[p]] = true;
     needs->diameters = shown->has[CREASE_SHOW_DIAMETER] || shown->has[CREASE_SHOW_BOUNDS];
+    needs->betti = shown->has[CREASE_SHOW_BETTI];
     needs->near_only = shown->has[CREASE_SHOW_NEAR] && shown->count == 1;
     if (status == CREASE_OK && shown->has[CREASE_SHOW_NEAR] && !needs->near)
         return crease_fail(err, CREASE_EINPUT,
@@ -259,6 +274,19 @@ crease_status crease_growth_needs(crease_study_options *study, const crease_grow
     return status;
 }
 
+/* Makes a panel for each Betti number that a network of the study can have. */
+static void spread_betti(crease_shown *shown, const crease_study *study)
+{
+    const crease_shown asked = *shown;
+    for (slong k = 0; asked.has[CREASE_SHOW_BETTI] && k < study->count; k++)
+        shown->betti = (int)FLINT_MAX(shown->betti,
+                                      FLINT_MIN(study->measurements[k].dim, CREASE_STUDIED_BETTI));
+    shown->count = 0;
+    for (int p = 0; p < asked.count; p++)
+        for (int k = 0; k < (asked.panels[p] == CREASE_SHOW_BETTI ? shown->betti : 1); k++)
+            shown->panels[shown->count++] = asked.panels[p] + k;
+}
+
 static crease_status draw(crease_figure *figure, const crease_study *study,
                           const crease_growth_options *options, crease_error *err)
 {
@@ -272,6 +300,8 @@ static crease_status draw(crease_figure *figure, const crease_study *study,
         return status;
     if (needs.diameters && !study->options.diameters)
         return crease_fail(err, CREASE_EINPUT, "these panels need a study of `diameters`");
+    if (needs.betti && !study->options.betti)
+        return crease_fail(err, CREASE_EINPUT, "these panels need a study with `betti`");
     if (!needs.near_only && (study->options.near_only || study->options.limit > 0))
         return crease_fail(err, CREASE_EINPUT, "these panels need a study of all regions");
     if (options->steps && options->against && options->against != CREASE_AGAINST_CHECKPOINT)
@@ -280,6 +310,7 @@ static crease_status draw(crease_figure *figure, const crease_study *study,
         if (options->steps[k] < 0 || options->steps[k] > CREASE_MAX_STEP)
             return crease_fail(err, CREASE_EINPUT, "`steps` must be from 0 to %ld",
                                CREASE_MAX_STEP);
+    spread_betti(&shown, study);
     crease_growth growth;
     crease_growth_init(&growth, figure, study->measurements, study->count, options);
     draw_panels(figure, &growth, &shown, options);

@@ -8,13 +8,14 @@
 static crease_status check_options(const crease_study_options *options, crease_error *err)
 {
     CREASE_REQUIRE(options->searches >= 0 && options->time_limit >= 0 && options->limit >= 0, err);
-    if (options->limit > 0 && (options->diameters || options->certify))
-        return crease_fail(err, CREASE_EINPUT,
-                           "diameters and certificates need all regions, so they take no `limit`");
+    if (options->limit > 0 && (options->diameters || options->certify || options->betti))
+        return crease_fail(
+            err, CREASE_EINPUT,
+            "Betti numbers, diameters and certificates need all regions, so they take no `limit`");
     if (options->near && fmpq_sgn(options->near) <= 0)
         return crease_fail(err, CREASE_EINPUT, "`near` must be positive");
-    if (options->near_only &&
-        (!options->near || options->diameters || options->certify || options->limit))
+    if (options->near_only && (!options->near || options->diameters || options->certify ||
+                               options->betti || options->limit))
         return crease_fail(err, CREASE_EINPUT,
                            "`near_only` needs `near`, and no other measurement");
     return options->certify ? crease_make_folder(options->certify, err) : CREASE_OK;

@@ -11,13 +11,16 @@
 
 enum { TABLE_COLUMNS = CREASE_COLUMN_NEAR, MAX_PATTERN = 300, MAX_CAPTURES = 9 };
 
-static const char *const column_names[TABLE_COLUMNS] = {"networks", "parameters", "regions",
-                                                        "degree",   "bounded",    "diameter"};
+static const char *const column_names[CREASE_COLUMN_BETTI] = {"networks", "parameters", "regions",
+                                                              "degree",   "bounded",    "diameter"};
 
 static crease_status read_columns(crease_table_layout *layout, const char *text, crease_error *err)
 {
     int chosen[TABLE_COLUMNS];
-    const crease_choices choices = {"columns", "column", TABLE_COLUMNS, column_names,
+    const char *names[TABLE_COLUMNS];
+    for (int c = 0; c < TABLE_COLUMNS; c++)
+        names[c] = c < CREASE_COLUMN_BETTI ? column_names[c] : crease_column_fields[c];
+    const crease_choices choices = {"columns", "column", TABLE_COLUMNS, names,
                                     crease_column_fields};
     crease_status status = crease_read_choices(chosen, &layout->column_count, text, &choices, err);
     for (int c = 0; c < layout->column_count; c++)
@@ -90,7 +93,7 @@ static crease_status read_layout(crease_table_layout *layout, const crease_table
                            CREASE_MAX_DECIMALS);
     if (options->columns)
         return read_columns(layout, options->columns, err);
-    for (int c = 0; c < TABLE_COLUMNS; c++)
+    for (int c = 0; c < CREASE_COLUMN_BETTI; c++)
         if (c == CREASE_COLUMN_NETWORKS   ? !options->each
             : c == CREASE_COLUMN_DIAMETER ? diameters
                                           : c != CREASE_COLUMN_PARAMETERS)
@@ -113,6 +116,17 @@ crease_status crease_table_needs(bool *diameters, const crease_table_options *op
     return status;
 }
 
+bool crease_table_needs_betti(const crease_table_options *options)
+{
+    crease_table_layout layout;
+    if (!options || read_layout(&layout, options, true, NULL) != CREASE_OK)
+        return false;
+    bool named = false;
+    for (int c = 0; c < layout.column_count; c++)
+        named |= layout.columns[c] >= CREASE_COLUMN_BETTI;
+    return named;
+}
+
 crease_status crease_study_write_table(FILE *stream, const crease_study *study,
                                        const crease_table_options *options, crease_error *err)
 {
@@ -131,6 +145,8 @@ crease_status crease_study_write_table(FILE *stream, const crease_study *study,
         return crease_fail(err, CREASE_EINPUT, "a table needs all regions, so it takes no `limit`");
     if (crease_layout_has(&layout, CREASE_COLUMN_DIAMETER) && !study->options.diameters)
         return crease_fail(err, CREASE_EINPUT, "the column diameter needs a study of `diameters`");
+    if (crease_table_needs_betti(&chosen) && !study->options.betti)
+        return crease_fail(err, CREASE_EINPUT, "Betti numbers need a study with `betti`");
     char **groups;
     status = find_groups(&groups, study, chosen.group, err);
     if (status != CREASE_OK)

@@ -5,9 +5,12 @@
 
 #include "base/memory.h"
 
+#define BETTI_FIELDS(side)                                                                         \
+    "b0" side, "b1" side, "b2" side, "b3" side, "b4" side, "b5" side, "b6" side, "b7" side
+
 const char *const crease_column_fields[CREASE_COLUMNS] = {
-    "networks",      "parameters", "regions",     "average_degree",
-    "share_bounded", "diameter",   "regions_near"};
+    "networks", "parameters",           "regions",        "average_degree",       "share_bounded",
+    "diameter", BETTI_FIELDS("_below"), BETTI_FIELDS(""), BETTI_FIELDS("_above"), "regions_near"};
 
 typedef struct {
     const crease_measurement *all;
@@ -60,6 +63,10 @@ static void take_next_member(crease_summary_row *row)
     crease_sample_add(row->samples + CREASE_COLUMN_DIAMETER, value);
     fmpq_set_si(value, member->diameter_upper, 1);
     crease_sample_add(&row->diameter_upper, value);
+    for (int c = CREASE_COLUMN_BETTI; c < CREASE_COLUMN_NEAR; c++) {
+        fmpq_set_si(value, member->betti[c - CREASE_COLUMN_BETTI], 1);
+        crease_sample_add(row->samples + c, value);
+    }
     fmpq_clear(value);
 }
 

@@ -12,9 +12,15 @@ typedef enum {
     CREASE_COLUMN_DEGREE,
     CREASE_COLUMN_BOUNDED,
     CREASE_COLUMN_DIAMETER,
-    CREASE_COLUMN_NEAR, /* for figures only */
+    CREASE_COLUMN_BETTI, /* and on, as in crease_measurement */
+    CREASE_COLUMN_NEAR = CREASE_COLUMN_BETTI + 3 * CREASE_STUDIED_BETTI, /* for figures only */
     CREASE_COLUMNS
 } crease_column;
+
+static inline crease_column crease_level_column(int k)
+{
+    return CREASE_COLUMN_BETTI + CREASE_STUDIED_BETTI + k;
+}
 
 /* Each column's field in JSON and CSV. */
 extern const char *const crease_column_fields[CREASE_COLUMNS];

@@ -21,8 +21,9 @@ static const dialect markdown = {CREASE_MARKUP_MARKDOWN, "", ",", " × ", "±", 
 static const struct {
     const char *heading;
     int places;
-} columns[CREASE_COLUMNS] = {{"Networks", 0},       {"Parameters", 0}, {"Regions", 1},
-                             {"Average degree", 2}, {"Bounded", 1},    {"Diameter", 1}};
+} columns[CREASE_COLUMN_BETTI + 1] = {
+    {"Networks", 0}, {"Parameters", 0}, {"Regions", 1}, {"Average degree", 2},
+    {"Bounded", 1},  {"Diameter", 1},   {NULL, 1}};
 
 /* Appends text to a list of strings, and frees it. */
 static void push(json_t *list, char *text)
@@ -51,9 +52,10 @@ static char *grouped_decimal(const fmpq_t value, int places, const dialect *spel
 
 static int places_of(const crease_summary *table, crease_column column)
 {
-    if (table->each && (column == CREASE_COLUMN_REGIONS || column == CREASE_COLUMN_DIAMETER))
+    if (table->each && (column == CREASE_COLUMN_REGIONS || column >= CREASE_COLUMN_DIAMETER))
         return 0;
-    return table->layout.places < 0 ? columns[column].places : table->layout.places;
+    return table->layout.places < 0 ? columns[FLINT_MIN(column, CREASE_COLUMN_BETTI)].places
+                                    : table->layout.places;
 }
 
 static char *decided_text(const crease_table_entry *entry, const crease_summary_row *row,
@@ -107,6 +109,14 @@ static char *entry_text(const crease_summary *table, const crease_summary_row *r
     return text;
 }
 
+static char *betti_heading(int number, const dialect *spelling)
+{
+    static const char *const sides[] = {" below", "", " above"};
+    return crease_format("%sb%s%d%s%s", spelling->math, *spelling->math ? "_" : "",
+                         number % CREASE_STUDIED_BETTI, spelling->math,
+                         sides[number / CREASE_STUDIED_BETTI]);
+}
+
 static json_t *headings(const crease_summary *table, const dialect *spelling)
 {
     json_t *cells = json_array();
@@ -118,6 +128,10 @@ static json_t *headings(const crease_summary *table, const dialect *spelling)
     push(cells, crease_format("Hidden"));
     for (int c = 0; c < table->layout.column_count; c++) {
         crease_column column = table->layout.columns[c];
+        if (column >= CREASE_COLUMN_BETTI) {
+            push(cells, betti_heading((int)column - CREASE_COLUMN_BETTI, spelling));
+            continue;
+        }
         bool marked = table->certifying && crease_column_is_certifiable(column);
         const char *heading = columns[column].heading;
         push(cells, column == CREASE_COLUMN_BOUNDED
