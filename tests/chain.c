@@ -122,6 +122,7 @@ static const struct {
     {"pi.0.weight:3x2 v.0.weight:1x2", "refused", "`model_key`", false, {0}},
     {"res_block.fc1.weight:2x2 res_block.fc2.weight:2x2", "refused", "skip connection", false, {0}},
     /* The modules that a state dict lists. */
+    {TWO "| fc1 relu fc2 squeeze_last", "read 2-3-1", "", true, {0}},
     {TWO "| fc1 relu fc2 dropout softmax loss_fn", "read 2-3-1", "softmax, taken to", true, {0}},
     {TWO "| fc1 fc2 act", "read 2-3-1", "", true, {0}},
     {TWO "| fc1 relu1 fc2 relu2", "read 2-3-1", "relu2, taken to be unused", true, {0}},

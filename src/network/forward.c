@@ -56,8 +56,8 @@ static void write_row_value(fmpq_t number, const fmpz *values, const crease_row_
     fmpq_canonicalise(number);
 }
 
-void crease_forward(fmpq *output, int8_t *signs, fmpq *signals, slong first,
-                    const crease_row_maker *maker, const fmpq *point)
+void crease_forward_pass(fmpq *output, int8_t *signs, fmpq *signals, slong first,
+                         const crease_row_maker *maker, const fmpq *point)
 {
     const crease_net *net = maker->net;
     slong dim = net->dim, rows = net->neurons + (output ? net->outputs : 0);
@@ -92,6 +92,6 @@ void crease_net_eval(fmpq *output, int8_t *signs, fmpq *signals, const crease_ne
         return;
     crease_row_maker maker;
     crease_row_maker_init(&maker, net);
-    crease_forward(output, signs, signals, 0, &maker, point);
+    crease_forward_pass(output, signs, signals, 0, &maker, point);
     crease_row_maker_clear(&maker);
 }

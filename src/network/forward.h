@@ -12,12 +12,12 @@ void crease_row_product(fmpz *values, const crease_row_maker *maker, slong i, co
 
 /* Evaluates the network at a point. Writes the outputs, the sign of each neuron, and the signals
  * from number `first` on; each of the three may be NULL. */
-void crease_forward(fmpq *output, int8_t *signs, fmpq *signals, slong first,
-                    const crease_row_maker *maker, const fmpq *point);
+void crease_forward_pass(fmpq *output, int8_t *signs, fmpq *signals, slong first,
+                         const crease_row_maker *maker, const fmpq *point);
 
 static inline void crease_signs_at(int8_t *signs, const crease_row_maker *maker, const fmpq *point)
 {
-    crease_forward(NULL, signs, NULL, 0, maker, point);
+    crease_forward_pass(NULL, signs, NULL, 0, maker, point);
 }
 
 #endif

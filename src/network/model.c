@@ -17,7 +17,7 @@ struct crease_model {
 static void send_through_front(fmpq *image, const crease_model *model, const fmpq *original)
 {
     slong count = model->front.dim + model->front.neurons;
-    crease_forward(NULL, NULL, image, count - model->head_dim, &model->front_rows, original);
+    crease_forward_pass(NULL, NULL, image, count - model->head_dim, &model->front_rows, original);
 }
 
 static crease_status take_head(crease_model *model, slong layer, crease_error *err)

@@ -141,7 +141,7 @@ static json_t *json_member(const crease_summary *table, const crease_measurement
         json_object_set_new(fields, "diameter",
                             json_pack("{s:I, s:I}", "lower", (json_int_t)member->diameter_lower,
                                       "upper", (json_int_t)member->diameter_upper));
-    for (int c = CREASE_COLUMN_BETTI; c < CREASE_COLUMNS; c++)
+    for (int c = CREASE_COLUMN_BETTI; c < CREASE_COLUMN_NEAR; c++)
         if (crease_layout_has(&table->layout, c))
             json_object_set_new(fields, crease_column_fields[c],
                                 json_integer(member->betti[c - CREASE_COLUMN_BETTI]));

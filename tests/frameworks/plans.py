@@ -132,6 +132,10 @@ def stand_ins(step: Step) -> list[Sequence[Step]]:
 
 def plain_twins(plan: Plan) -> Iterator[Plan]:
     """Plain chains with the same weights, which differ from plan only where it departs."""
+    rank = {"dense": 0, "norm": 1}
+    norms_first = sorted(plan.steps, key=lambda s: (s.slot, rank.get(s.kind, 2)))
+    if plan.departure == "none":
+        yield replace(plan, steps=tuple(norms_first))
     *body, last = plan.steps
     for at, step in enumerate(body[:-1] if last.kind == "norm" else []):
         if step.kind == "dense" and len(step.arrays[0]) == len(last.arrays[0]):

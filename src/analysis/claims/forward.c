@@ -27,6 +27,7 @@
 #include "base/bits.h"
 #include "base/memory.h"
 #include "exact/lanes/portable.h"
+#include "network/forward.h"
 
 #define TINY 0x1p-500
 #define LEAST_WEIGHT 0x1p-200
@@ -111,7 +112,7 @@ void crease_forward_clear(crease_forward *forward)
         flint_free(forward->blocks[b].terms);
     if (forward->integers) {
         crease_row_maker_clear(&forward->maker);
-        crease_integers_free(forward->integers, forward->net->dim + forward->net->neurons);
+        crease_integers_free(forward->integers, 1 + forward->net->dim + forward->net->neurons);
     }
     flint_free(forward->signs);
     flint_free(forward->blocks);
@@ -209,27 +210,17 @@ bool crease_forward_rough(crease_forward *forward, const crease_ball *point,
     return settled;
 }
 
-/* The integers are the signals, each scaled as its row and the point are. */
 void crease_forward_exact(crease_forward *forward, const fmpz *point)
 {
     const crease_net *net = forward->net;
-    const crease_row_maker *maker = &forward->maker;
     if (!forward->integers) {
         crease_row_maker_init(&forward->maker, net);
-        forward->integers = crease_integers_new(net->dim + net->neurons);
+        forward->integers = crease_integers_new(1 + net->dim + net->neurons);
     }
-    fmpz *signals = forward->integers;
-    _fmpz_vec_set(signals, point + 1, net->dim);
+    _fmpz_vec_set(forward->integers, point, 1 + net->dim);
     for (slong i = 0; i < net->neurons; i++) {
-        fmpz *value = signals + net->dim + i;
-        fmpz_mul(value, maker->bias + i, point);
-        for (slong k = 0; k < net->pre[i].length; k++) {
-            slong signal = net->pre[i].signal[k];
-            bool on = signal < net->dim || forward->signs[signal - net->dim] > 0;
-            fmpz_addmul(value, (on ? maker->on : maker->off) + maker->start[i] + k,
-                        signals + signal);
-        }
-        forward->signs[i] = (int8_t)fmpz_sgn(value);
+        crease_row_product(forward->integers, &forward->maker, i, forward->signs);
+        forward->signs[i] = (int8_t)fmpz_sgn(forward->integers + 1 + net->dim + i);
     }
 }
 

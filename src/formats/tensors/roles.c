@@ -25,7 +25,8 @@ static const struct {
     {"tanh sigmoid sigm sig logsigmoid", CREASE_ROLE_SQUASH},
     {"softmax logsoftmax", CREASE_ROLE_SOFTMAX},
     {"relu relus lu", CREASE_ROLE_RELU},
-    {"dropout dropouts drop drops do dp noise flatten flat identity", CREASE_ROLE_HARMLESS},
+    {"dropout dropouts drop drops do dp noise flatten flat squeeze unsqueeze identity",
+     CREASE_ROLE_HARMLESS},
     {ACTIVATION_WORDS, CREASE_ROLE_ACTIVATION},
     /* Words that only qualify. Alone they name an input, an empty list or an Identity. */
     {"re log alpha gaussian activity regularization in input inputs hidden h fc linear lin dense "
