@@ -131,7 +131,7 @@ START_TEST(every_command_has_help_and_a_place_in_the_man_page)
                  "done | sort | xargs");
     ck_assert_str_eq(result->out,
                      "bounds certify convert count distance eval graph info locate plot "
-                     "random regions search table verify\n");
+                     "random regions search surface table topology verify volume\n");
 }
 END_TEST
 

@@ -16,10 +16,14 @@
 #include "base/fail.h"
 #include "base/memory.h"
 
+/* Long writes at round offsets cost a file system far less than stdio's own. */
+enum { FILE_BUFFER_BYTES = 1 << 17 };
+
 struct crease_output {
     FILE *stream;
     char *path;
     char *temporary; /* NULL when the destination is written directly */
+    char *buffer;    /* of the temporary file */
     crease_output *next;
 };
 
@@ -149,6 +153,10 @@ crease_status crease_output_open(crease_output **output, const char *path, creas
     crease_output *opened = crease_alloc(1, sizeof *opened);
     int descriptor = open_destination(opened, path);
     opened->stream = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    if (opened->stream && opened->temporary) {
+        opened->buffer = flint_malloc(FILE_BUFFER_BYTES);
+        setvbuf(opened->stream, opened->buffer, _IOFBF, FILE_BUFFER_BYTES);
+    }
     if (opened->stream) {
         *output = opened;
         return CREASE_OK;
@@ -185,6 +193,7 @@ void crease_output_free(crease_output *output)
         end_temporary(output, false);
     if (output->stream)
         fclose(output->stream);
+    flint_free(output->buffer);
     flint_free(output->path);
     flint_free(output);
 }

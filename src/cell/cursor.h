@@ -84,6 +84,7 @@ struct crease_cursor {
     crease_rows rows, whole_rows;
     crease_lineality lineality; /* `kept` is NULL until known */
     crease_solver *solver;
+    uint64_t *rounded; /* the vertices that rounded.c remembers; NULL until needed */
     crease_ball *cube; /* the box's centre and half-width along each input; NULL until needed */
 
     const int8_t *signs;
@@ -185,9 +186,15 @@ void crease_cursor_coordinates(fmpq *point, crease_cursor *cursor, slong generat
  * the incidence and all of cursor->exact. Returns false past CREASE_MAX_VERTICES. */
 bool crease_cursor_find_hull(crease_cursor *cursor, bool lines_only);
 
-/* solver.c: writes the kept coordinates of `count` vertices, or of as many rays, from `first` on.
- * Every radius is finite unless the value is beyond the doubles. */
-void crease_cursor_solve(crease_wide *wides, crease_cursor *cursor, slong first, slong count);
+/* rounded.c: the nearest doubles to the vertices of a leaf, in the arena, given the incidence. NULL
+ * if the engine keeps no zeros, or with lines or fixed inputs. */
+double *crease_cursor_rounded_vertices(crease_cursor *cursor);
+
+/* solver.c: writes the kept coordinates of the chosen generators, which are all vertices or all
+ * rays. Every radius is finite unless the value is beyond the doubles. A caller with a memory of
+ * its own need not have them remembered. */
+void crease_cursor_solve(crease_wide *wides, crease_cursor *cursor, const slong *chosen,
+                         slong count, bool remember);
 void crease_solver_free(crease_solver *solver);
 
 /* faces.c */

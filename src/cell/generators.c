@@ -199,7 +199,10 @@ static void solved_balls(crease_ball *balls, crease_cursor *cursor, crease_gener
     const slong width = cursor->scene->domain.whole_net->dim, rank = cursor->incidence.rank;
     crease_wide *wides = cursor_take(cursor, count * rank, sizeof(crease_wide));
     cursor->wides[kind] = wides;
-    crease_cursor_solve(wides, cursor, kind == CREASE_RAYS ? cursor->incidence.vertices : 0, count);
+    slong *all = cursor_take(cursor, count, sizeof(slong));
+    for (slong g = 0; g < count; g++)
+        all[g] = (kind == CREASE_RAYS ? cursor->incidence.vertices : 0) + g;
+    crease_cursor_solve(wides, cursor, all, count, true);
     if (rank < width)
         fill_unsolved(balls, cursor, count);
     for (slong k = 0; k < rank; k++) {

@@ -18,6 +18,7 @@ enum { AS_IT_IS, THROUGH_ORIGIN, EQUAL_TO_ONE, EQUAL_TO_MINUS_ONE, USES };
 
 struct crease_solver {
     int rank;
+    bool remembers;
     crease_wides *walls; /* their rows, as long as a neuron's */
     crease_wides *matrix, *minors, *solution;
     uint64_t *keys;         /* `rank` names of equations for each place in the memory */
@@ -120,7 +121,7 @@ static void solve_waiting(crease_cursor *cursor, bool rays)
             continue;
         }
         slong place = solver->lanes[lane].place;
-        for (int k = 0; k < rank; k++) {
+        for (int k = 0; solver->remembers && k < rank; k++) {
             solver->keys[place + k] = solver->lanes[lane].key[k];
             solver->solutions[place + k] = result[k];
         }
@@ -197,20 +198,22 @@ INLINE void pose(uint64_t *key, slong *planes, const crease_cursor *cursor, cons
         key[r] += THROUGH_ORIGIN;
 }
 
-INLINE void solve_with_rank(crease_wide *wides, crease_cursor *cursor, slong first, slong count,
-                            int rank)
+INLINE void solve_with_rank(crease_wide *wides, crease_cursor *cursor, const slong *chosen,
+                            slong count, int rank)
 {
     crease_solver *solver = cursor->solver;
     const named_row *named = name_rows(cursor);
-    for (slong g = first; g < first + count; g++, wides += rank) {
+    for (slong k = 0; k < count; k++, wides += rank) {
+        const slong g = chosen[k];
         slong planes[MAX_RANK];
-        uint64_t key[MAX_RANK], hash = 0, differs = 0;
+        uint64_t key[MAX_RANK], hash = 0, differs = !solver->remembers;
         pose(key, planes, cursor, named, g, rank);
         EACH_BELOW (r, rank)
             hash = (hash + key[r]) * UINT64_C(0x9E3779B97F4A7C15);
         const slong place = (slong)(hash >> (64 - MEMORY_BITS)) * rank;
-        EACH_BELOW (r, rank)
-            differs |= solver->keys[place + r] ^ key[r];
+        if (solver->remembers)
+            EACH_BELOW (r, rank)
+                differs |= solver->keys[place + r] ^ key[r];
         if (!differs) {
             memcpy(wides, solver->solutions + place, (size_t)rank * sizeof(crease_wide));
             continue;
@@ -220,29 +223,31 @@ INLINE void solve_with_rank(crease_wide *wides, crease_cursor *cursor, slong fir
         solver->lanes[solver->waiting].result = wides;
         enter_system(cursor, named, planes, key, rank);
         if (solver->waiting == LANES)
-            solve_waiting(cursor, first >= cursor->incidence.vertices);
+            solve_waiting(cursor, chosen[0] >= cursor->incidence.vertices);
     }
     if (solver->waiting > 0)
-        solve_waiting(cursor, first >= cursor->incidence.vertices);
+        solve_waiting(cursor, chosen[0] >= cursor->incidence.vertices);
 }
 
 /* With a constant rank the loops over the planes become straight code. */
-void crease_cursor_solve(crease_wide *wides, crease_cursor *cursor, slong first, slong count)
+void crease_cursor_solve(crease_wide *wides, crease_cursor *cursor, const slong *chosen,
+                         slong count, bool remember)
 {
     const slong rank = cursor->incidence.rank;
-    if (rank == 0 || rank > MAX_RANK) {
+    if (count == 0 || rank == 0 || rank > MAX_RANK) {
         for (slong g = 0; g < count; g++)
-            round_exact(wides + g * rank, cursor, first + g);
+            round_exact(wides + g * rank, cursor, chosen[g]);
         return;
     }
     if (!cursor->solver)
         cursor->solver = new_solver(cursor);
+    cursor->solver->remembers = remember;
     if (rank == 2)
-        solve_with_rank(wides, cursor, first, count, 2);
+        solve_with_rank(wides, cursor, chosen, count, 2);
     else if (rank == 3)
-        solve_with_rank(wides, cursor, first, count, 3);
+        solve_with_rank(wides, cursor, chosen, count, 3);
     else if (rank == 4)
-        solve_with_rank(wides, cursor, first, count, 4);
+        solve_with_rank(wides, cursor, chosen, count, 4);
     else
-        solve_with_rank(wides, cursor, first, count, (int)rank);
+        solve_with_rank(wides, cursor, chosen, count, (int)rank);
 }

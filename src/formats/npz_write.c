@@ -167,7 +167,10 @@ static FILE *open_spool(const char *folder)
     if (descriptor >= 0)
         unlink(path);
     flint_free(path);
-    return descriptor < 0 ? NULL : fdopen(descriptor, "w+b");
+    FILE *spool = descriptor < 0 ? NULL : fdopen(descriptor, "w+b");
+    if (spool)
+        setvbuf(spool, NULL, _IONBF, 0); /* it gets whole buffers */
+    return spool;
 }
 
 static void seal_buffer(array *a)

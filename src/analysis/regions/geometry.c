@@ -100,14 +100,14 @@ static void exact_generators(listed_value *value, const crease_listed *region,
         fit_doubles(value->exact + g * dim, dim);
 }
 
-static void float_generators(listed_value *value, const crease_listed *region,
-                             const crease_ball *balls, slong first)
+static double *round_generators(const crease_listed *region, crease_generator_kind kind,
+                                slong first)
 {
-    slong dim = region->net->dim;
-    double *floats = cursor_take(region->cursor, value->rows * dim, sizeof(double));
-    value->data = floats;
-    const bool all_sharp = take_middles(floats, balls, value->rows * dim);
-    for (slong g = 0; !all_sharp && g < value->rows; g++) {
+    const crease_ball *balls = NULL;
+    slong dim = region->net->dim, count = 0;
+    crease_cursor_generators(&balls, &count, region->cursor, kind, NULL);
+    double *floats = cursor_take(region->cursor, count * dim, sizeof(double));
+    for (slong g = 0; g < count; g++) {
         if (take_middles(floats + g * dim, balls + g * dim, dim))
             continue;
         fmpq *point = crease_rationals_new(dim);
@@ -115,6 +115,18 @@ static void float_generators(listed_value *value, const crease_listed *region,
         round_all(floats + g * dim, point, dim);
         crease_rationals_free(point, dim);
     }
+    return floats;
+}
+
+static void float_generators(listed_value *value, const crease_listed *region,
+                             crease_generator_kind kind, slong first)
+{
+    slong dim = region->net->dim;
+    double *floats =
+        kind == CREASE_VERTICES ? crease_cursor_rounded_vertices(region->cursor) : NULL;
+    if (!floats)
+        floats = round_generators(region, kind, first);
+    value->data = floats;
     if (!region->arrays)
         qsort_r(floats, (size_t)value->rows, (size_t)dim * sizeof(double), by_doubles, &dim);
 }
@@ -122,16 +134,13 @@ static void float_generators(listed_value *value, const crease_listed *region,
 static crease_status generators(listed_value *value, const crease_listed *region,
                                 crease_generator_kind kind, crease_error *err)
 {
-    const bool quick = region->arrays || (region->floats && kind == CREASE_VERTICES);
-    const crease_ball *balls = NULL;
-    crease_status status =
-        crease_cursor_generators(quick ? &balls : NULL, &value->rows, region->cursor, kind, err);
+    crease_status status = crease_cursor_generators(NULL, &value->rows, region->cursor, kind, err);
     if (status != CREASE_OK)
         return status;
     const crease_incidence *incidence = &region->cursor->incidence;
     const slong first[] = {0, incidence->vertices, incidence->count};
-    if (quick)
-        float_generators(value, region, balls, first[kind]);
+    if (region->arrays || (region->floats && kind == CREASE_VERTICES))
+        float_generators(value, region, kind, first[kind]);
     else
         exact_generators(value, region, kind, first[kind]);
     return CREASE_OK;

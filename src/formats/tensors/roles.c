@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 #include "formats/tensors/names.h"
 
@@ -25,8 +26,7 @@ static const struct {
     {"tanh sigmoid sigm sig logsigmoid", CREASE_ROLE_SQUASH},
     {"softmax logsoftmax", CREASE_ROLE_SOFTMAX},
     {"relu relus lu", CREASE_ROLE_RELU},
-    {"dropout dropouts drop drops do dp noise flatten flat squeeze unsqueeze identity",
-     CREASE_ROLE_HARMLESS},
+    {"dropout dropouts drop drops do dp noise flatten flat identity", CREASE_ROLE_HARMLESS},
     {ACTIVATION_WORDS, CREASE_ROLE_ACTIVATION},
     /* Words that only qualify. Alone they name an input, an empty list or an Identity. */
     {"re log alpha gaussian activity regularization in input inputs hidden h fc linear lin dense "
@@ -39,7 +39,8 @@ enum { LINES = sizeof vocabulary / sizeof vocabulary[0] };
 
 crease_role crease_role_of_name(const char *name)
 {
-    if (crease_name_is_about_training(name))
+    /* A bare "squeeze" may be an activation's name, but this one drops an axis. */
+    if (crease_name_is_about_training(name) || strcasecmp(name, "squeeze_last") == 0)
         return CREASE_ROLE_HARMLESS;
     int first = LINES;
     bool known = true;

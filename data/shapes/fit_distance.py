@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Fit a ReLU network to the signed distance from two fused rings, and print it in crease's format.
 
-Usage: train.py > eight.json. Needs NumPy.
+Usage: fit_distance.py > eight.json. Needs NumPy.
 """
 
 import itertools
