@@ -9,7 +9,7 @@ top=$(cd "$(dirname "$0")" && pwd)
 
 packages_build='build-essential autoconf automake libtool pkg-config libgmp-dev libmpfr-dev
     libflint-dev libjansson-dev nettle-dev libprotobuf-c-dev protobuf-c-compiler libzip-dev
-    zlib1g-dev libcsv-dev libhdf5-dev libcairo2-dev fonts-dejavu-core'
+    zlib1g-dev libdeflate-dev libcsv-dev libhdf5-dev libcairo2-dev fonts-dejavu-core'
 packages_test='check libopenmpi-dev openmpi-bin lrslib libcdd-tools libxml2-utils graphviz
     python3-networkx python3-numpy time'
 packages_ci='git clang clang-format clang-tidy libclang-rt-dev coq libzarith-ocaml-dev

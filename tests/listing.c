@@ -11,6 +11,8 @@ static void assert_succeeds(const test_result *result)
 static const char *const jobs[] = {
     "data/grid/d3_w4_l2_t0.safetensors",
     "data/grid/d2_w8_l3_t0.safetensors --box -3:1/3",
+    "data/grid/d4_w4_l3_t0.safetensors --box -3:3",
+    "data/bench/wide-d2.safetensors --box 1/3:0.36",
     "data/grid/d5_w4_l2_t0.safetensors",
     "data/grid/d4_w4_l3_t0.safetensors --box -3:3,1/3:1/3,-2:2,0:9 --with-classes",
     "data/cases/three-lines-through-a-point.json --box -9:9",

@@ -17,7 +17,7 @@
 #include "base/memory.h"
 
 /* Long writes at round offsets cost a file system far less than stdio's own. */
-enum { FILE_BUFFER_BYTES = 1 << 17 };
+enum { FILE_BUFFER_BYTES = 1 << 18 };
 
 struct crease_output {
     FILE *stream;

@@ -47,7 +47,7 @@ void crease_cursor_clear(crease_cursor *cursor)
     crease_rows_clear(&cursor->rows);
     crease_rows_clear(&cursor->whole_rows);
     crease_solver_free(cursor->solver);
-    flint_free(cursor->rounded);
+    crease_free_aligned(cursor->rounded);
     flint_free(cursor->cube);
     crease_integers_free(cursor->exact, cursor->exact_capacity);
     crease_integers_free(cursor->lineality.lines, cursor->lineality.count * (cursor->dim + 1));

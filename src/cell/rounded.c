@@ -100,8 +100,10 @@ static void round_vertex(double *point, const crease_wide *wides, crease_cursor 
 INLINE double *recall_or_solve(crease_cursor *cursor, layout of)
 {
     const slong dim = of.dim, count = cursor->incidence.vertices;
-    if (!cursor->rounded)
-        cursor->rounded = crease_alloc(of.record_words << of.place_bits, sizeof(uint64_t));
+    if (!cursor->rounded) { /* written at once, since a page that is read first faults twice */
+        const size_t bytes = (size_t)(of.record_words << of.place_bits) * sizeof(uint64_t);
+        cursor->rounded = memset(crease_alloc_aligned(bytes), 0, bytes);
+    }
     double *points = cursor_take(cursor, count * dim, sizeof(double));
     uint64_t *keys = cursor_take(cursor, count * of.key_words, sizeof(uint64_t));
     uint64_t **records = cursor_take(cursor, count, sizeof(uint64_t *));

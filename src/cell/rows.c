@@ -37,7 +37,7 @@ static void convert_form(crease_weights *weights, slong i)
     for (slong k = 0; k < form->length; k++) {
         slong source = form->signal[k] - net->dim;
         weights->on[start + k] = crease_wide_from(form->weight + k);
-        if (source >= 0 && weights->leaky[source]) {
+        if (weights->off && source >= 0 && weights->leaky[source]) {
             fmpq_mul(leaked, form->weight + k, net->slope + source);
             weights->off[start + k] = crease_wide_from(leaked);
         }
@@ -122,8 +122,10 @@ static void make_wide(crease_rows *rows, slong i)
     const crease_wides *sources = rows->wide;
     crease_wide_term *terms = rows->terms;
     for (; k < length && off == on; k++) {
-        terms[count] = (crease_wide_term){on + k, sources + (signal[k] - dim) * blocks};
-        count += signs[signal[k] - dim] > 0;
+        const slong source = signal[k] - dim;
+        const bool positive = signs[source] > 0;
+        terms[count] = (crease_wide_term){on + k, sources + source * blocks};
+        count += positive;
     }
     for (; k < length; k++) {
         const slong source = signal[k] - dim;

@@ -13,6 +13,7 @@ typedef struct {
     crease_cursor *cursor;
     const crease_wide_kernel *kernel;
     int dim, waiting;
+    size_t all_columns;  /* as a set */
     crease_wides *edges; /* from vertex 0, which all the simplices share, to each vertex */
     crease_wides *matrix, *minors, total;
     slong corners[MAX_DIM + 1];
@@ -45,7 +46,7 @@ static void add_waiting(triangulation *t)
     t->kernel->minors(t->minors, t->matrix, t->dim, t->dim, t->waiting);
     crease_wides sizes = {0};
     for (size_t lane = 0; lane < (size_t)t->waiting; lane++)
-        wide_put(&sizes, lane, wide_absolute(wide_get(t->minors + ((1 << t->dim) - 1), lane)));
+        wide_put(&sizes, lane, wide_absolute(wide_get(t->minors + t->all_columns, lane)));
     t->kernel->add_rows(&t->total, LANES, &(crease_wide_term){&one, &sizes}, 1);
     t->waiting = 0;
 }
@@ -114,6 +115,7 @@ static crease_ball triangulated_volume(crease_cursor *cursor)
     triangulation t = {.cursor = cursor,
                        .kernel = cursor->scene->weights.kernel,
                        .dim = dim,
+                       .all_columns = ((size_t)1 << dim) - 1,
                        .matrix = zero_wides(cursor, dim * dim),
                        .minors = cursor_take(cursor, 1 << dim, sizeof(crease_wides))};
     find_edges(&t);

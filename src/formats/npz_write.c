@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -23,7 +24,7 @@ typedef struct {
     unsigned char *buffer;
     FILE *spool; /* NULL until the buffer first fills */
     uint64_t bytes, offset;
-    uLong crc;
+    uint32_t crc;
 } array;
 
 struct crease_npz {
@@ -175,7 +176,7 @@ static FILE *open_spool(const char *folder)
 
 static void seal_buffer(array *a)
 {
-    a->crc = crc32(a->crc, a->buffer, (uInt)a->buffered);
+    a->crc = libdeflate_crc32(a->crc, a->buffer, a->buffered); /* many times as fast as zlib's */
     a->bytes += a->buffered;
 }
 

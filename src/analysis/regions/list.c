@@ -100,6 +100,8 @@ static crease_status list_network(job *self, const crease_net *walked, crease_er
     self->region.location = location;
     if (status == CREASE_OK)
         status = walk_rows(self, err);
+    self->walked = NULL;
+    self->region.location = NULL;
     crease_location_free(location);
     return status;
 }

@@ -217,7 +217,9 @@ crease_status crease_homology(slong *ranks, const crease_chains *chains, bool *c
                    .alive = chosen,
                    .left = crease_alloc(chains->count, sizeof(uint32_t)),
                    .queue = crease_alloc(chains->count, sizeof(uint32_t)),
+                   .pool = crease_alloc(1, sizeof(uint32_t)),
                    .pool_size = 1,
+                   .pool_capacity = 1,
                    .ranks = memset(ranks, 0, (size_t)(chains->top + 1) * sizeof(slong)),
                    .memory = memory,
                    .run = run};

@@ -89,21 +89,34 @@ INLINE wide_part finish_sum(const wide_sum *sum, slong terms)
     return sized(high, low, part_fma(bound, part_all(1 + 0x1p-20), floor));
 }
 
+/* One or two parts of a block, which share each factor. */
+INLINE void add_parts(crease_wides *result, size_t at, int parts, const crease_wide_term *terms,
+                      slong count)
+{
+    const size_t block = at / LANES, lane = at % LANES;
+    wide_sum sums[2];
+    EACH_BELOW (p, parts)
+        sums[p] = sum_from(load_part(result + block, lane + (size_t)p * PART));
+    for (slong t = 0; t < count; t++) {
+        const crease_wide *given = terms[t].factor;
+        const wide_part factor =
+            sized(part_all(given->high), part_all(given->low), part_all(given->radius));
+        EACH_BELOW (p, parts)
+            add_product(sums + p, factor, load_part(terms[t].row + block, lane + (size_t)p * PART),
+                        false);
+    }
+    EACH_BELOW (p, parts)
+        store_part(result + block, lane + (size_t)p * PART, finish_sum(sums + p, count + 1));
+}
+
 static void add_rows(crease_wides *result, slong entries, const crease_wide_term *terms,
                      slong count)
 {
-    for (size_t at = 0; at < (size_t)entries; at += PART) {
-        const size_t block = at / LANES, lane = at % LANES;
-        wide_sum sum = sum_from(load_part(result + block, lane));
-        for (slong t = 0; t < count; t++) {
-            const crease_wide *factor = terms[t].factor;
-            add_product(
-                &sum,
-                sized(part_all(factor->high), part_all(factor->low), part_all(factor->radius)),
-                load_part(terms[t].row + block, lane), false);
-        }
-        store_part(result + block, lane, finish_sum(&sum, count + 1));
-    }
+    size_t at = 0;
+    for (; at + PART < (size_t)entries; at += 2 * (size_t)PART)
+        add_parts(result, at, 2, terms, count);
+    if (at < (size_t)entries)
+        add_parts(result, at, 1, terms, count);
 }
 
 /* Laplace's expansion of one minor along its last row. It needs no pivots, so lanes never diverge,
