@@ -130,7 +130,7 @@ static void assert_runtime_case(const json_t *stored, int line)
     crease_source_clear(&source);
 }
 
-/* fixtures/onnx/differential.py writes these cases. */
+/* fixtures/onnx/against_runtime.py writes these cases. */
 START_TEST(operators_give_what_onnx_runtime_gave)
 {
     FILE *stream = fopen("fixtures/onnx/runtime.jsonl", "r");

@@ -24,7 +24,8 @@ def distance(points: Array) -> Array:
 
 def gradients(layers: list[Array], points: Array) -> list[Array]:
     """Of the mean squared error, which counts most near the surface. A layer's last row is its bias."""
-    inputs, values = [], points
+    inputs: list[Array] = []
+    values = points
     for layer in layers:
         inputs.append(np.c_[np.maximum(values, 0) if inputs else values, np.ones(len(points))])
         values = inputs[-1] @ layer

@@ -62,6 +62,8 @@ struct crease_relaxation {
  * outputs are the last layer. Returns false past RELAX_HUGE. */
 bool crease_relax_pass_portable(const crease_relaxation *relaxation, relax_worker *worker,
                                 slong layer, bool settled);
+bool crease_relax_pass_avx512(const crease_relaxation *relaxation, relax_worker *worker,
+                              slong layer, bool settled);
 bool crease_relax_pass_avx2(const crease_relaxation *relaxation, relax_worker *worker, slong layer,
                             bool settled);
 

@@ -94,7 +94,8 @@ crease_relaxation *crease_relaxation_new(const crease_net *net, int workers)
                                       .workers = crease_alloc(workers, sizeof(relax_worker *))};
 #ifdef HAVE_X86_KERNELS
     if (crease_best_isa() != CREASE_PORTABLE)
-        relaxation->pass = crease_relax_pass_avx2;
+        relaxation->pass =
+            crease_best_isa() == CREASE_AVX512 ? crease_relax_pass_avx512 : crease_relax_pass_avx2;
 #endif
     slong *first = relaxation->first_block;
     first[0] = blocks_for(net->dim);

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 #include "formats/tensors/names.h"
 
@@ -40,7 +39,8 @@ enum { LINES = sizeof vocabulary / sizeof vocabulary[0] };
 crease_role crease_role_of_name(const char *name)
 {
     /* A bare "squeeze" may be an activation's name, but this one drops an axis. */
-    if (crease_name_is_about_training(name) || strcasecmp(name, "squeeze_last") == 0)
+    if (crease_name_is_about_training(name) ||
+        strcmp(name + strspn(name, "0123456789."), "squeeze_last") == 0)
         return CREASE_ROLE_HARMLESS;
     int first = LINES;
     bool known = true;
