@@ -21,6 +21,7 @@ void crease_weights_clear(crease_weights *weights)
 {
     crease_lazy_maker_clear(&weights->maker);
     flint_free(weights->start);
+    flint_free(weights->pattern);
     flint_free(weights->on);
     flint_free(weights->off);
     flint_free(weights->leaky);
@@ -45,6 +46,12 @@ static void convert_form(crease_weights *weights, slong i)
     fmpq_clear(leaked);
 }
 
+static bool read_the_same(const crease_form *a, const crease_form *b)
+{
+    return a->length == b->length &&
+           (a->length == 0 || memcmp(a->signal, b->signal, (size_t)a->length * sizeof(slong)) == 0);
+}
+
 static void convert_weights(crease_weights *weights)
 {
     const crease_net *net = weights->net;
@@ -54,8 +61,11 @@ static void convert_weights(crease_weights *weights)
         any_leaky |= weights->leaky[i] = !fmpq_is_zero(net->slope + i);
     slong total = 0;
     weights->start = crease_alloc(row_count(net), sizeof(slong));
+    weights->pattern = crease_alloc(row_count(net), sizeof(slong));
     for (slong i = 0; i < row_count(net); i++) {
         slong length = crease_row_form(net, i)->length;
+        bool repeats = i > 0 && read_the_same(crease_row_form(net, i - 1), crease_row_form(net, i));
+        weights->pattern[i] = repeats ? weights->pattern[i - 1] : i;
         weights->start[i] = total + 1;
         total += 1 + length;
         weights->longest = FLINT_MAX(weights->longest, length);
@@ -71,6 +81,7 @@ void crease_rows_init(crease_rows *rows, crease_weights *weights)
     const crease_net *net = weights->net;
     *rows = (crease_rows){.weights = weights,
                           .net = net,
+                          .listed = -1,
                           .signs = crease_alloc(net->neurons, 1),
                           .made = crease_alloc(row_count(net), 1),
                           .blocks = wide_blocks(net->dim + 1)};
@@ -97,44 +108,59 @@ void crease_rows_set_signs(crease_rows *rows, const int8_t *signs)
         l++;
     if (l == net->layers)
         return;
+    rows->listed = -1;
     memcpy(rows->signs + first[l], signs + first[l], (size_t)(net->neurons - first[l]));
     memset(rows->made + first[l + 1], 0, (size_t)(row_count(net) - first[l + 1]));
     for (int form = 0; form < ROW_FORMS; form++)
         rows->ready[form] = FLINT_MIN(rows->ready[form], l);
 }
 
-static void make_wide(crease_rows *rows, slong i)
+/* Lists the terms of row i from its k-th on, which read neurons, leaving out those that are 0. */
+static void list_terms(crease_rows *rows, slong i, slong k)
 {
     const crease_weights *weights = rows->weights;
     const crease_form *form = crease_row_form(rows->net, i);
     const slong dim = rows->net->dim, blocks = rows->blocks, start = weights->start[i];
     const crease_wide *on = weights->on + start, *off = weights->off ? weights->off + start : on;
-    crease_wides *row = rows->wide + i * blocks;
-    for (slong b = 0; b < blocks; b++)
-        row[b] = (crease_wides){0};
-    wide_put(row, 0, on[-1]);
-    const slong *signal = form->signal, length = form->length;
-    slong k = 0, count = 0;
-    for (; k < length && signal[k] < dim; k++)
-        wide_put(row, (size_t)(1 + signal[k]), on[k]);
+    const slong *signal = form->signal, length = form->length, listed = rows->listed;
     const int8_t *signs = rows->signs;
     const bool *leaky = weights->leaky;
     const crease_wides *sources = rows->wide;
     crease_wide_term *terms = rows->terms;
-    for (; k < length && off == on; k++) {
-        const slong source = signal[k] - dim;
-        const bool positive = signs[source] > 0;
-        terms[count] = (crease_wide_term){on + k, sources + source * blocks};
-        count += positive;
+    rows->listed = i;
+    if (listed >= 0 && weights->pattern[listed] == weights->pattern[i]) {
+        const slong shift = start - weights->start[listed], count = rows->term_count;
+        for (slong t = 0; t < count; t++)
+            terms[t].factor += shift;
+        return;
     }
+    slong count = 0;
     for (; k < length; k++) {
         const slong source = signal[k] - dim;
         const bool positive = signs[source] > 0;
-        terms[count] = (crease_wide_term){(positive ? on : off) + k, sources + source * blocks};
+        const crease_wide *factors[] = {off, on};
+        terms[count] = (crease_wide_term){factors[positive] + k, sources + source * blocks};
         count += positive | leaky[source];
     }
-    if (count > 0)
-        weights->kernel->add_rows(row, dim + 1, terms, count);
+    rows->term_count = count;
+}
+
+static void make_wide(crease_rows *rows, slong i)
+{
+    const crease_weights *weights = rows->weights;
+    const crease_form *form = crease_row_form(rows->net, i);
+    const slong dim = rows->net->dim, blocks = rows->blocks;
+    const crease_wide *on = weights->on + weights->start[i];
+    crease_wides *row = rows->wide + i * blocks;
+    for (slong b = 0; b < blocks; b++)
+        row[b] = (crease_wides){0};
+    wide_put(row, 0, on[-1]);
+    slong k = 0;
+    for (; k < form->length && form->signal[k] < dim; k++)
+        wide_put(row, (size_t)(1 + form->signal[k]), on[k]);
+    list_terms(rows, i, k);
+    if (rows->term_count > 0)
+        weights->kernel->add_rows(row, dim + 1, rows->terms, rows->term_count);
     rows->serial[i] = ++rows->made_count;
 }
 

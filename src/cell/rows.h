@@ -14,6 +14,7 @@ typedef struct {
     crease_lazy_maker maker;
     pthread_mutex_t lock;
     slong *start;          /* row i's weights start at on[start[i]], after its bias */
+    slong *pattern;        /* per row, the first of a run of rows that read the same signals */
     crease_wide *on, *off; /* for a positive and a negative signal; off is NULL for ReLU */
     bool *leaky;           /* per neuron */
     slong longest;
@@ -33,6 +34,7 @@ typedef struct {
     slong blocks;           /* of a wide row */
     crease_wides *wide;
     crease_wide_term *terms;
+    slong term_count, listed;     /* the terms are of this row under the present signs, unless -1 */
     uint64_t *serial, made_count; /* no two makings of a wide row get the same serial number */
     const crease_row_maker *maker;
     fmpz *exact;
