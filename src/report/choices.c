@@ -12,7 +12,7 @@ static bool is_named(const char *const *names, int c, const char *text, size_t l
     return names && strlen(names[c]) == length && strncasecmp(names[c], text, length) == 0;
 }
 
-static crease_status refuse(const crease_choices *choices, const char *text, size_t length,
+static crease_status refuse(const crease_menu *choices, const char *text, size_t length,
                             crease_error *err)
 {
     char known[400] = "";
@@ -24,7 +24,7 @@ static crease_status refuse(const crease_choices *choices, const char *text, siz
 }
 
 crease_status crease_read_choices(int *chosen, int *count, const char *text,
-                                  const crease_choices *choices, crease_error *err)
+                                  const crease_menu *choices, crease_error *err)
 {
     *count = 0;
     for (text += strspn(text, ", "); *text; text += strspn(text, ", ")) {

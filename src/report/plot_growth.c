@@ -251,7 +251,7 @@ static crease_status read_shown(crease_shown *shown, crease_study_options *needs
     *shown = (crease_shown){0};
     crease_status status =
         crease_read_choices(shown->panels, &shown->count, show ? show : "degree,diameter,bounds",
-                            &(crease_choices){"show", "panel", CREASE_SHOWS, names, NULL}, err);
+                            &(crease_menu){"show", "panel", CREASE_SHOWS, names, NULL}, err);
     for (int p = 0; p < shown->count; p++)
         shown->has[shown->panels[p]] = true;
     needs->diameters = shown->has[CREASE_SHOW_DIAMETER] || shown->has[CREASE_SHOW_BOUNDS];

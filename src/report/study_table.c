@@ -20,8 +20,7 @@ static crease_status read_columns(crease_table_layout *layout, const char *text,
     const char *names[TABLE_COLUMNS];
     for (int c = 0; c < TABLE_COLUMNS; c++)
         names[c] = c < CREASE_COLUMN_BETTI ? column_names[c] : crease_column_fields[c];
-    const crease_choices choices = {"columns", "column", TABLE_COLUMNS, names,
-                                    crease_column_fields};
+    const crease_menu choices = {"columns", "column", TABLE_COLUMNS, names, crease_column_fields};
     crease_status status = crease_read_choices(chosen, &layout->column_count, text, &choices, err);
     for (int c = 0; c < layout->column_count; c++)
         layout->columns[c] = (crease_column)chosen[c];

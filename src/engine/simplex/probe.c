@@ -12,7 +12,7 @@ crease_probe *crease_probe_new(const crease_space *space)
     slong neurons = space->net->neurons;
     crease_probe *probe = crease_alloc(1, sizeof *probe);
     crease_system_init(&probe->system, space);
-    probe->roles = crease_alloc(neurons + 1, sizeof(crease_role));
+    probe->roles = crease_alloc(neurons + 1, sizeof(crease_row_role));
     if (!space->box)
         crease_survey_init(&probe->survey, space);
     probe->next_copy = crease_alloc(neurons, sizeof(slong));

@@ -9,8 +9,8 @@ struct crease_probe {
     crease_screen screen; /* on a box */
     crease_survey survey; /* on R^d */
     crease_region region;
-    crease_role *roles; /* of the neurons, and on R^d of the domain */
-    slong *next_copy;   /* the next row that is a multiple of this one, or 0 */
+    crease_row_role *roles; /* of the neurons, and on R^d of the domain */
+    slong *next_copy;       /* the next row that is a multiple of this one, or 0 */
     slong *facet_start, *facet_zeros;
     slong last_vanishing; /* the last neuron of sign 0, or -1 */
     fmpz *rates;          /* along a direction, laid out for crease_row_product */

@@ -25,7 +25,7 @@ static bool positive_on_box(const crease_rough *row, slong dim)
     return least > row->error;
 }
 
-static crease_role role_at_sight(crease_system *system, const crease_sheet *sheet, slong i)
+static crease_row_role role_at_sight(crease_system *system, const crease_sheet *sheet, slong i)
 {
     if (system->signs[i] == 0)
         return CREASE_ROW_VANISHES;
@@ -42,7 +42,7 @@ static int nearest_first(const void *first, const void *second)
 }
 
 /* Lists the undecided rows, and last the domain, with their values at a proved inner point. */
-static bool find_centre(const crease_role *roles, crease_screen *screen, crease_system *system,
+static bool find_centre(const crease_row_role *roles, crease_screen *screen, crease_system *system,
                         const crease_sheet *sheet)
 {
     screen->rows =
@@ -71,7 +71,7 @@ static bool find_centre(const crease_role *roles, crease_screen *screen, crease_
 /* Whether `hit` alone is negative at this share of the way along the ray. Both ends lie in the
  * cube, so a row's value there errs by its own bound, plus under 8u for the interpolation, which
  * is at most that bound again. */
-static bool crosses_alone(const crease_screen *screen, const crease_role *roles,
+static bool crosses_alone(const crease_screen *screen, const crease_row_role *roles,
                           const crease_sheet *sheet, const crease_screen_row *hit, double share)
 {
     for (slong k = 0; k < screen->count; k++) {
@@ -86,7 +86,7 @@ static bool crosses_alone(const crease_screen *screen, const crease_role *roles,
 }
 
 /* Returns the first row that the ray to z crosses, or NULL, and calls it a facet if it can. */
-static crease_screen_row *shoot(crease_role *roles, crease_screen *screen,
+static crease_screen_row *shoot(crease_row_role *roles, crease_screen *screen,
                                 const crease_sheet *sheet, const double *z)
 {
     crease_screen_row *hit = NULL;
@@ -113,7 +113,7 @@ static crease_screen_row *shoot(crease_role *roles, crease_screen *screen,
 }
 
 /* Tests one row once. Returns whether that added to the working set, so is worth repeating. */
-static bool test_row(crease_role *roles, crease_screen *screen, crease_system *system,
+static bool test_row(crease_row_role *roles, crease_screen *screen, crease_system *system,
                      crease_sheet *sheet, slong i)
 {
     system->relations[i] = CREASE_NEGATIVE;
@@ -137,7 +137,7 @@ static bool test_row(crease_role *roles, crease_screen *screen, crease_system *s
     return true;
 }
 
-void crease_screen_rows(crease_role *roles, crease_screen *screen, crease_system *system)
+void crease_screen_rows(crease_row_role *roles, crease_screen *screen, crease_system *system)
 {
     crease_sheet *sheet = crease_system_sheet(system, CREASE_CHART_DOMAIN);
     for (slong i = 0; i < system->neurons; i++)

@@ -12,7 +12,7 @@ typedef enum {
     CREASE_ROW_CLOSE,    /* redundant, but it may vanish on a face of lower dimension */
     CREASE_ROW_COPY,     /* a multiple of an earlier row */
     CREASE_ROW_FACET
-} crease_role;
+} crease_row_role;
 
 typedef struct {
     slong row;
@@ -31,6 +31,6 @@ void crease_screen_clear(crease_screen *screen);
 
 /* Gives each neuron of a freshly loaded system a role: undecided, vanishing, clear or facet. No
  * other row is a multiple of one that is called a facet here. */
-void crease_screen_rows(crease_role *roles, crease_screen *screen, crease_system *system);
+void crease_screen_rows(crease_row_role *roles, crease_screen *screen, crease_system *system);
 
 #endif

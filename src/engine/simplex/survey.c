@@ -40,7 +40,7 @@ static bool make_row(crease_survey *survey, crease_system *system, slong i)
     return true;
 }
 
-void crease_survey_start(crease_role *roles, crease_survey *survey, crease_system *system)
+void crease_survey_start(crease_row_role *roles, crease_survey *survey, crease_system *system)
 {
     slong kept = FLINT_MIN(survey->current, system->unchanged);
     for (slong i = 0; i < system->neurons; i++) {
@@ -60,7 +60,7 @@ void crease_survey_start(crease_role *roles, crease_survey *survey, crease_syste
     survey->current = system->neurons;
 }
 
-bool crease_survey_rows(crease_role *roles, crease_survey *survey, const crease_system *system)
+bool crease_survey_rows(crease_row_role *roles, crease_survey *survey, const crease_system *system)
 {
     crease_relation *relations = survey->cone.relations;
     for (slong i = 0; i <= system->neurons; i++) {

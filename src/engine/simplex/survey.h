@@ -19,11 +19,11 @@ void crease_survey_init(crease_survey *survey, const crease_space *space);
 void crease_survey_clear(crease_survey *survey);
 
 /* Must follow each load of the system. Gives each neuron a role: undecided, vanishing or clear. */
-void crease_survey_start(crease_role *roles, crease_survey *survey, crease_system *system);
+void crease_survey_start(crease_row_role *roles, crease_survey *survey, crease_system *system);
 
 /* Calls undecided rows clear or facets where doubles prove it, disregarding copies. The row of the
  * domain has a role too, which is that of a facet only if the region is unbounded. Returns whether
  * no row is left undecided. */
-bool crease_survey_rows(crease_role *roles, crease_survey *survey, const crease_system *system);
+bool crease_survey_rows(crease_row_role *roles, crease_survey *survey, const crease_system *system);
 
 #endif
