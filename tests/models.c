@@ -134,6 +134,7 @@ static const char *const refusals[][2] = {
     {"--of: there is no Y_3; the last output is Y_2", "count " THREE " --of Y_3"},
     {"there is only Y_0", "count " TRIANGLE " --of class=0"},
     {"expected class=K", "count " THREE " --of class=cat"},
+    {"names no output", "count " THREE " --of 0-1"},
     {"not linear", "count " THREE " --of 'Y_0*Y_1'"},
     {"not linear", "count " THREE " --of 1/Y_1"},
     {"divides by zero", "count " THREE " --of Y_1/0"},

@@ -63,6 +63,9 @@ crease_status crease_scalar_parse(crease_scalar **f, const char *text, crease_er
     crease_form form;
     crease_form_init(&form);
     crease_status status = crease_expression_parse(&form, text, err);
+    if (status == CREASE_OK && !strpbrk(text, "Yy")) /* such as 0-1, meant for Y_0-Y_1 */
+        status = crease_fail(err, CREASE_EINPUT,
+                             "this constant names no output; write Y_0, Y_0-Y_1 or class=0");
     if (status == CREASE_OK)
         status = crease_scalar_linear(f, &form, err);
     crease_form_clear(&form);
