@@ -174,7 +174,7 @@ static void assert_classes_match_definition(const crease_evidence *e)
             else
                 want.unclassified++;
         }
-        ck_assert_mem_eq(&want, e->result->classes + neuron, sizeof want);
+        ck_assert_int_eq(memcmp(&want, e->result->classes + neuron, sizeof want), 0);
     }
 }
 

@@ -42,7 +42,7 @@ START_TEST(damage_anywhere_gives_a_network_or_a_message)
     crease_rng rng = crease_rng_seeded(1);
     int refused = 0;
     for (int trial = 0; trial < test_seeds(40); trial++) {
-        unsigned char *byte = model.bytes;
+        unsigned char *byte = NULL;
         while (!*(byte = model.bytes + crease_rng_between(&rng, 8, (slong)model.size - 1)))
             continue;
         *byte ^= 0xFF;

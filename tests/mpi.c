@@ -11,8 +11,8 @@
 static const char *const jobs[] = {
     "data/grid/d5_w16_l2_t0.safetensors --cells --json --threads 2",
     "data/grid/d3_w16_l2_t0.safetensors --box -1/3:9 --with-output --checkpoint state",
-    "data/grid/d3_w16_l2_t0.safetensors data/grid/d3_w8_l2_t0.safetensors --box -1:1,2:2,0:5 "
-    "--cells",
+    ("data/grid/d3_w16_l2_t0.safetensors data/grid/d3_w8_l2_t0.safetensors --box -1:1,2:2,0:5 "
+     "--cells"),
     "data/cases/no-hidden-layer.json --cells", "data/cases/coxeter-b3.json --engine simplex"};
 
 START_TEST(three_ranks_print_the_same_bytes)

@@ -12,9 +12,16 @@ typedef enum { CREASE_DESCEND, CREASE_SKIP, CREASE_STOP } crease_choice;
  * run on several threads at once, in no fixed order. */
 typedef struct {
     const crease_box *box;
-    crease_engine engine;
     const crease_run *run;
+    crease_engine engine;
     bool cells; /* count the cells of every dimension too */
+
+    /* Go breadth first from the region of the point `from`, or from one beside it if it is on a
+     * crease; NULL is the domain's centre. This takes the simplex engine, which needs hundreds of
+     * times as long for a region and remembers each, but can stop after the nearest `limit`. */
+    bool nearest_first;
+    const fmpq *from;
+    slong limit; /* 0 for all */
 
     /* Sees, once, each inner node: a region of some of the neurons, which another is about to cut.
      * Skipping it leaves out all the regions inside. Only the split engine has inner nodes, so a
@@ -29,13 +36,6 @@ typedef struct {
      * The records that wait take a few megabytes a thread. Ends the walk as `leaf` does. */
     crease_status (*deliver)(void *context, const void *record, size_t size, crease_error *err);
     void *context;
-
-    /* Go breadth first from the region of the point `from`, or from one beside it if it is on a
-     * crease; NULL is the domain's centre. This takes the simplex engine, which needs hundreds of
-     * times as long for a region and remembers each, but can stop after the nearest `limit`. */
-    bool nearest_first;
-    const fmpq *from;
-    slong limit; /* 0 for all */
 } crease_walk_options;
 
 /* Walks the regions of net. Unless it is NULL, counts is replaced by those of the regions reached,

@@ -10,21 +10,21 @@ typedef struct {
 /* What keeps the set from being a plain manifold, and what a file then holds. */
 static const struct {
     crease_mesh_number number;
-    const char *field, *meaning, *written;
     bool in_stl;
-} oddities[] = {
-    {CREASE_MESH_SOLID_REGIONS, "solid_regions", "regions on all of which f = 0",
-     "only their boundary is meshed", true},
-    {CREASE_MESH_TOUCHING_FACETS, "touching_facets", "facets with one sign of f on both sides",
-     "each is meshed once, facing either way", true},
-    {CREASE_MESH_SINGULAR_RIDGES, "singular_ridges", "places where the set branches or ends",
-     "the facets there share their vertices", true},
-    {CREASE_MESH_PINCHED_VERTICES, "pinched_vertices", "vertices at which sheets touch",
-     "each is one vertex", true},
-    {CREASE_MESH_LOOSE_EDGES, "loose_edges", "edges in no face", "they are written as lines",
-     false},
-    {CREASE_MESH_LOOSE_VERTICES, "loose_vertices", "isolated points", "they are written as points",
-     false}};
+    const char *field, *meaning, *written;
+} oddities[] = {{CREASE_MESH_SOLID_REGIONS, true, "solid_regions", "regions on all of which f = 0",
+                 "only their boundary is meshed"},
+                {CREASE_MESH_TOUCHING_FACETS, true, "touching_facets",
+                 "facets with one sign of f on both sides",
+                 "each is meshed once, facing either way"},
+                {CREASE_MESH_SINGULAR_RIDGES, true, "singular_ridges",
+                 "places where the set branches or ends", "the facets there share their vertices"},
+                {CREASE_MESH_PINCHED_VERTICES, true, "pinched_vertices",
+                 "vertices at which sheets touch", "each is one vertex"},
+                {CREASE_MESH_LOOSE_EDGES, false, "loose_edges", "edges in no face",
+                 "they are written as lines"},
+                {CREASE_MESH_LOOSE_VERTICES, false, "loose_vertices", "isolated points",
+                 "they are written as points"}};
 
 static void report_count(const cli_level_job *job, const char *name, slong count)
 {

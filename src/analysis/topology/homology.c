@@ -166,6 +166,7 @@ static crease_status cancel_pairs(reduction *r, crease_error *err)
 static void set_aside(reduction *r, uint32_t cell)
 {
     const slong mark = r->pool_size, degree = r->chains->degree[cell];
+    r->pivots = crease_reserve(r->pivots, &r->pivot_capacity, r->critical + 1, sizeof(sum));
     uint32_t none;
     sum boundary = boundary_image(r, cell, &none, mark);
     while (boundary != ZERO) {
@@ -180,7 +181,6 @@ static void set_aside(reduction *r, uint32_t cell)
         r->ranks[degree]++;
     else
         r->ranks[degree - 1]--;
-    r->pivots = crease_reserve(r->pivots, &r->pivot_capacity, r->critical + 1, sizeof(sum));
     uint32_t *itself = room_for(r, 1);
     itself[0] = 1;
     itself[1] = (uint32_t)r->critical++;

@@ -59,10 +59,11 @@ const crease_module *crease_state_find_module(const crease_state *state, const c
 
 void crease_state_add_module(crease_state *state, const char *path, crease_module module)
 {
-    const crease_module *known = crease_state_find_module(state, path);
-    if (known) {
+    const json_t *place = json_object_get(state->module_places, path);
+    if (place) {
+        crease_module *known = state->modules + json_integer_value(place);
         module.path = known->path;
-        state->modules[known - state->modules] = module;
+        *known = module;
         return;
     }
     if (state->module_count == CREASE_MAX_TENSORS) {

@@ -23,7 +23,9 @@ typedef struct {
  * missing: a plain attribute may be the stale product of a weight's factors. */
 static crease_status add_parts(walk *w, const crease_py *dict, bool spare, crease_error *err)
 {
-    crease_status status = dict ? crease_store_visit(w->store, dict, 0, err) : CREASE_OK;
+    if (!dict)
+        return CREASE_OK;
+    crease_status status = crease_store_visit(w->store, dict, 0, err);
     for (slong i = 0;
          status == CREASE_OK && crease_py_is(dict, CREASE_PY_DICT) && i < dict->count / 2; i++) {
         const char *key = crease_py_text(dict->items[2 * i]);
