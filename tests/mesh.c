@@ -150,27 +150,22 @@ START_TEST(measures_an_octahedron)
 }
 END_TEST
 
-static void assert_report(int status, const char *arguments, const char *fields)
-{
-    json_t *report = test_run_json(status, "crease surface data/%s --json", arguments);
-    test_assert_fields(report, fields);
-    json_decref(report);
-}
-
 START_TEST(says_what_is_irregular)
 {
-    assert_report(0, "functions/thin-torus.json --box -4:4",
-                  "{'closed': true, 'manifold': true, 'components': 1, 'remarks': []}");
-    assert_report(0, "functions/torus.json --box -4:4,-4:4,0:4",
-                  "{'closed': false, 'manifold': true}");
-    assert_report(0, "functions/ring-of-zeros.json --box -4:4 -o a.stl",
-                  "{'faces': 0, 'loose_edges': 4, 'manifold': false, 'remarks': "
-                  "['edges in no face: 4; STL leaves them out']}");
-    assert_report(0, "functions/diamonds-touching.json --box -4:4",
-                  "{'closed': true, 'manifold': false, 'singular_ridges': 1}");
-    assert_report(0, "functions/flat-ring.json --box -9:9", "{'manifold': false, 'components': 2}");
-    assert_report(3, "shapes/eight.json --box -1:1 --time-limit 1e-9 -o b.ply",
-                  "{'closed': null, 'complete': false}");
+    test_assert_report(0, "crease surface data/functions/thin-torus.json --box -4:4",
+                       "{'closed': true, 'manifold': true, 'components': 1, 'remarks': []}");
+    test_assert_report(0, "crease surface data/functions/torus.json --box -4:4,-4:4,0:4",
+                       "{'closed': false, 'manifold': true}");
+    test_assert_report(0, "crease surface data/functions/ring-of-zeros.json --box -4:4 -o a.stl",
+                       "{'faces': 0, 'loose_edges': 4, 'manifold': false, 'remarks': "
+                       "['edges in no face: 4; STL leaves them out']}");
+    test_assert_report(0, "crease surface data/functions/diamonds-touching.json --box -4:4",
+                       "{'closed': true, 'manifold': false, 'singular_ridges': 1}");
+    test_assert_report(0, "crease surface data/functions/flat-ring.json --box -9:9",
+                       "{'manifold': false, 'components': 2}");
+    test_assert_report(
+        3, "crease surface data/shapes/eight.json --box -1:1 --time-limit 1e-9 -o b.ply",
+        "{'closed': null, 'complete': false}");
     ck_assert_int_ne(test_run("test -e b.ply")->status, 0);
     test_run_refused("needs a box", "crease surface data/functions/torus.json");
     test_run_refused("not 4; give a --slice",

@@ -26,13 +26,6 @@ static void assert_prints(const char *command, int status, const char *out)
     ck_assert_int_eq(result->status, status);
 }
 
-static void assert_reports(const char *command, int status, const char *fields)
-{
-    json_t *report = test_run_json(status, "%s --json", command);
-    test_assert_fields(report, fields);
-    json_decref(report);
-}
-
 static void assert_same_output(const char *first, const char *second)
 {
     char *want = crease_format("%s", test_run("%s", first)->out);
@@ -77,11 +70,11 @@ START_TEST(searches_breadth_first_and_marks_a_cap)
     write_triangle();
     assert_prints("crease regions t.json --from 1,1 --columns distance,signs", 0,
                   "distance,signs\n0,+++\n1,-++\n1,+-+\n1,++-\n2,--+\n2,-+-\n2,+--\n");
-    assert_reports("crease regions t.json --limit 6 -o r.jsonl", 3,
-                   "{'regions': 6, 'complete': false}");
+    test_assert_report(3, "crease regions t.json --limit 6 -o r.jsonl",
+                       "{'regions': 6, 'complete': false}");
     assert_prints("grep -c signs r.jsonl", 0, "6\n");
-    assert_reports("crease regions t.json --limit 7 -o r.csv", 0,
-                   "{'regions': 7, 'complete': true}");
+    test_assert_report(0, "crease regions t.json --limit 7 -o r.csv",
+                       "{'regions': 7, 'complete': true}");
 }
 END_TEST
 
@@ -165,9 +158,10 @@ START_TEST(a_dead_neuron_is_no_crease)
                "{'layers': [{'weight': [[1]], 'bias': [0]}, {'weight': [[1]], 'bias': [0]},"
                "{'weight': [[1]], 'bias': [0]}]}");
     test_write_file("p.csv", "-1\n0\n");
-    assert_reports("crease locate d.json p.csv", 0,
-                   "{'points': [{'signs': '-0', 'degree': 1, 'bounded': false, 'place': 'region'},"
-                   "{'signs': '00', 'degree': null, 'bounded': null, 'place': 'crease'}]}");
+    test_assert_report(
+        0, "crease locate d.json p.csv",
+        "{'points': [{'signs': '-0', 'degree': 1, 'bounded': false, 'place': 'region'},"
+        "{'signs': '00', 'degree': null, 'bounded': null, 'place': 'crease'}]}");
 }
 END_TEST
 

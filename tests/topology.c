@@ -197,21 +197,16 @@ START_TEST(obeys_alexander_duality)
 }
 END_TEST
 
-static void assert_report(int status, const char *arguments, const char *fields)
-{
-    json_t *report = test_run_json(status, "crease topology %s --json", arguments);
-    test_assert_fields(report, fields);
-    json_decref(report);
-}
-
 START_TEST(command_line)
 {
-    assert_report(0, "data/functions/thin-torus.json",
-                  "{'betti': {'below': [1, 1, 0], 'level': [1, 2, 1], 'above': [1, 1, 1]}}");
-    assert_report(0, "data/functions/ring-of-zeros.json --box -4:4 --level-only",
-                  "{'betti': {'below': null, 'level': [1, 1, 0], 'above': null}}");
-    assert_report(3, "data/grid/d4_w16_l2_t0.safetensors --of class=1 --time-limit 0.001",
-                  "{'betti': {'below': null, 'level': null, 'above': null}, 'complete': false}");
+    test_assert_report(0, "crease topology data/functions/thin-torus.json",
+                       "{'betti': {'below': [1, 1, 0], 'level': [1, 2, 1], 'above': [1, 1, 1]}}");
+    test_assert_report(0,
+                       "crease topology data/functions/ring-of-zeros.json --box -4:4 --level-only",
+                       "{'betti': {'below': null, 'level': [1, 1, 0], 'above': null}}");
+    test_assert_report(
+        3, "crease topology data/grid/d4_w16_l2_t0.safetensors --of class=1 --time-limit 0.001",
+        "{'betti': {'below': null, 'level': null, 'above': null}, 'complete': false}");
     json_t *report = test_run_json(
         0, "crease topology data/grid/d4_w16_l2_t0.safetensors --box -1:1,-1:1,0:0,0:0 --json");
     ck_assert_int_eq(json_array_size(json_object_get(report, "classes")), 3);
@@ -240,10 +235,11 @@ END_TEST
 START_TEST(minds_the_memory)
 {
     for (int k = 0; k < 2; k++)
-        assert_report(0,
-                      k ? "data/functions/torus.json --memory 1"
-                        : "data/functions/torus.json --memory 6e-5",
-                      "{'betti': {'below': [1, 1, 0], 'level': [1, 2, 1], 'above': [1, 1, 1]}}");
+        test_assert_report(
+            0,
+            k ? "crease topology data/functions/torus.json --memory 1"
+              : "crease topology data/functions/torus.json --memory 6e-5",
+            "{'betti': {'below': [1, 1, 0], 'level': [1, 2, 1], 'above': [1, 1, 1]}}");
     test_run_refused("cells in memory, which take over 1 MB",
                      "crease topology data/grid/d4_w16_l2_t0.safetensors --memory 0.001");
 }

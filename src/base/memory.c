@@ -34,6 +34,11 @@ void *crease_alloc_aligned(size_t bytes)
     return aligned;
 }
 
+void *crease_zeros_aligned(size_t bytes)
+{
+    return memset(crease_alloc_aligned(bytes), 0, bytes);
+}
+
 void crease_free_aligned(void *memory)
 {
     unsigned char *aligned = memory;

@@ -166,6 +166,17 @@ static inline bool ball_is_sharp(crease_ball ball)
     return (ball.radius * 0x1p52 <= fabs(ball.middle)) & (ball.radius < INFINITY);
 }
 
+/* Copies the balls' middles, and returns whether all are sharp. */
+static inline bool take_middles(double *floats, const crease_ball *balls, slong count)
+{
+    bool sharp = true;
+    for (slong k = 0; k < count; k++) {
+        floats[k] = balls[k].middle;
+        sharp &= ball_is_sharp(balls[k]);
+    }
+    return sharp;
+}
+
 static inline crease_ball ball_from_wide(crease_wide x)
 {
     return (crease_ball){x.high + 0.0, wide_doubt(x)}; /* the sum turns -0 into 0 */
@@ -181,6 +192,12 @@ const fmpz *crease_cursor_integers(crease_cursor *cursor, slong generator);
 
 /* Writes the free coordinates of a generator, lines included. */
 void crease_cursor_coordinates(fmpq *point, crease_cursor *cursor, slong generator);
+
+/* Write a generator in all the inputs as doubles. The first rounds its exact value. The second
+ * takes the middles of its balls instead, if all are sharp. */
+void crease_cursor_round_exactly(double *point, crease_cursor *cursor, slong generator);
+void crease_cursor_round(double *point, crease_cursor *cursor, slong generator,
+                         const crease_ball *balls);
 
 /* hull.c: the double description method in integers. Sets the lineality and, unless `lines_only`,
  * the incidence and all of cursor->exact. Returns false past CREASE_MAX_VERTICES. */

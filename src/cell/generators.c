@@ -127,6 +127,23 @@ crease_status crease_cursor_exact_generator(fmpq *point, crease_cursor *cursor, 
     return CREASE_OK;
 }
 
+void crease_cursor_round_exactly(double *point, crease_cursor *cursor, slong generator)
+{
+    const slong width = cursor->scene->domain.whole_net->dim;
+    fmpq *exact = crease_rationals_new(width);
+    crease_cursor_exact_generator(exact, cursor, generator, NULL);
+    for (slong j = 0; j < width; j++)
+        point[j] = crease_number_get_double(exact + j);
+    crease_rationals_free(exact, width);
+}
+
+void crease_cursor_round(double *point, crease_cursor *cursor, slong generator,
+                         const crease_ball *balls)
+{
+    if (!take_middles(point, balls, cursor->scene->domain.whole_net->dim))
+        crease_cursor_round_exactly(point, cursor, generator);
+}
+
 bool crease_cursor_on_plane(crease_cursor *cursor, slong generator, slong plane)
 {
     const crease_incidence *incidence = &cursor->incidence;

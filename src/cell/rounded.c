@@ -88,21 +88,16 @@ static void round_vertex(double *point, const crease_wide *wides, crease_cursor 
         proved &= ball_is_sharp(ball) & (ball.middle + ball.radius == ball.middle) &
                   (ball.middle - ball.radius == ball.middle);
     }
-    if (proved)
-        return;
-    fmpq *exact = crease_rationals_new(cursor->dim);
-    crease_cursor_coordinates(exact, cursor, vertex);
-    for (slong j = 0; j < cursor->dim; j++)
-        point[j] = crease_number_get_double(exact + j);
-    crease_rationals_free(exact, cursor->dim);
+    if (!proved)
+        crease_cursor_round_exactly(point, cursor, vertex);
 }
 
 INLINE double *recall_or_solve(crease_cursor *cursor, layout of)
 {
     const slong dim = of.dim, count = cursor->incidence.vertices;
-    if (!cursor->rounded) { /* written at once, since a page that is read first faults twice */
+    if (!cursor->rounded) {
         const size_t bytes = (size_t)(of.record_words << of.place_bits) * sizeof(uint64_t);
-        cursor->rounded = memset(crease_alloc_aligned(bytes), 0, bytes);
+        cursor->rounded = crease_zeros_aligned(bytes);
     }
     double *points = cursor_take(cursor, count * dim, sizeof(double));
     uint64_t *keys = cursor_take(cursor, count * of.key_words, sizeof(uint64_t));

@@ -35,7 +35,7 @@ struct crease_solver {
 static crease_wides *new_wides(slong count)
 {
     size_t bytes = (size_t)count * sizeof(crease_wides);
-    return memset(crease_alloc_aligned(bytes), 0, bytes);
+    return crease_zeros_aligned(bytes);
 }
 
 static crease_solver *new_solver(const crease_cursor *cursor)

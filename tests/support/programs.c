@@ -57,6 +57,13 @@ json_t *test_run_json(int status, const char *format, ...)
     return json;
 }
 
+void test_assert_report(int status, const char *command, const char *fields)
+{
+    json_t *report = test_run_json(status, "%s --json", command);
+    test_assert_fields(report, fields);
+    json_decref(report);
+}
+
 void test_run_refused(const char *cause, const char *format, ...)
 {
     va_list arguments;

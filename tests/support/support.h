@@ -53,6 +53,9 @@ void test_run_refused(const char *cause, const char *format, ...)
 /* Fails unless object has every field of the JSON text `expected`, written with ' for ". */
 void test_assert_fields(const json_t *object, const char *expected);
 
+/* Runs a command with --json. It must end with `status` and report those fields. */
+void test_assert_report(int status, const char *command, const char *fields);
+
 void test_write_file(const char *path, const char *text);
 
 /* A copy of text with " for each ', to be released with flint_free. */

@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/threads.h"
+#include "exact/binary.h"
 
 /* A step is from 2^0 to 2^-FINEST_STEP of its row's height. */
 enum { GENERATION = 8, FINEST_STEP = 9 };
@@ -65,14 +66,13 @@ static void shake(crease_form *form, crease_signal_range inputs, bool all, creas
     fmpq_init(weight);
     fmpq_init(noise);
     crease_form_height(weight, form);
-    slong shift = (slong)fmpz_bits(fmpq_numref(weight)) - (slong)fmpz_bits(fmpq_denref(weight));
-    shift -= CREASE_FRACTION_BITS;
+    const slong shift = crease_magnitude(weight) - CREASE_FRACTION_BITS;
     slong divisor = WORD(1) << crease_rng_between(rng, 0, FINEST_STEP);
     slong only = crease_rng_between(rng, inputs.from - 1, inputs.to - 1);
     for (slong at = all ? inputs.from - 1 : only; at < (all ? inputs.to : only + 1); at++) {
         slong signal = at < inputs.from ? -1 : at;
         fmpq_set_si(noise, crease_gaussian(rng) / divisor, 1);
-        (shift < 0 ? fmpq_div_2exp : fmpq_mul_2exp)(noise, noise, (ulong)FLINT_ABS(shift));
+        crease_shift(noise, shift);
         crease_form_get_weight(weight, form, signal);
         fmpq_add(weight, weight, noise);
         crease_form_set_weight(form, signal, weight);

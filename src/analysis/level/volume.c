@@ -8,6 +8,7 @@
 #include "analysis/level/level.h"
 #include "base/fail.h"
 #include "base/memory.h"
+#include "exact/binary.h"
 
 enum { SETS = CREASE_ABOVE + 1 };
 
@@ -43,11 +44,6 @@ typedef struct {
     slong grid; /* a step is 2^grid */
     tally *tallies;
 } gauge;
-
-static void scale(fmpq_t value, slong exponent)
-{
-    (exponent < 0 ? fmpq_div_2exp : fmpq_mul_2exp)(value, value, (ulong)FLINT_ABS(exponent));
-}
 
 /* Consumes term. */
 static void add_pairwise(pairwise_sum *sum, fmpq_t term)
@@ -91,7 +87,7 @@ static crease_status add_steps(fmpz_t steps, const gauge *g, crease_cursor *curs
         crease_number_set_double(volume, ball.middle * (1 - 0x1p-49));
     else
         status = crease_cursor_exact_volume(volume, cursor, err);
-    scale(volume, -g->grid);
+    crease_shift(volume, -g->grid);
     fmpz_fdiv_q(fmpq_numref(volume), fmpq_numref(volume), fmpq_denref(volume));
     fmpz_add(steps, steps, fmpq_numref(volume));
     fmpq_clear(volume);
@@ -132,7 +128,7 @@ static slong gather(fmpq_t lower, gauge *g, int set)
         parts += own->parts[set];
     }
     fmpz_fdiv_q_2exp(fmpq_numref(lower), fmpq_numref(lower), GRID_BITS - REPORTED_BITS);
-    scale(lower, g->grid + GRID_BITS - REPORTED_BITS);
+    crease_shift(lower, g->grid + GRID_BITS - REPORTED_BITS);
     for (int k = 0; k < 64; k++)
         for (tally *own = g->tallies; own < g->tallies + g->level.workers; own++) {
             if (own->sums[set].terms >> k & 1)
@@ -205,8 +201,7 @@ static void measure_box(gauge *g)
         fmpq_mul(g->whole, g->whole, side);
     }
     fmpq_clear(side);
-    g->grid = (slong)fmpz_bits(fmpq_numref(g->whole)) - (slong)fmpz_bits(fmpq_denref(g->whole)) -
-              GRID_BITS;
+    g->grid = crease_magnitude(g->whole) - GRID_BITS;
 }
 
 crease_status crease_volumes_new(crease_volumes **volumes, const crease_net *net,

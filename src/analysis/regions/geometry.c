@@ -11,23 +11,6 @@
 
 enum { ENCLOSURE_BITS = 80, LARGEST_EXPONENT = 1000 };
 
-/* Copies the balls' middles, and returns whether all are sharp. */
-static bool take_middles(double *floats, const crease_ball *balls, slong count)
-{
-    bool sharp = true;
-    for (slong k = 0; k < count; k++) {
-        floats[k] = balls[k].middle;
-        sharp &= ball_is_sharp(balls[k]);
-    }
-    return sharp;
-}
-
-static void round_all(double *floats, const fmpq *exact, slong count)
-{
-    for (slong k = 0; k < count; k++)
-        floats[k] = crease_number_get_double(exact + k);
-}
-
 /* Halves a row of integers until the doubles hold it, which changes no direction or half-space. */
 static void fit_doubles(fmpq *row, slong length)
 {
@@ -107,14 +90,8 @@ static double *round_generators(const crease_listed *region, crease_generator_ki
     slong dim = region->net->dim, count = 0;
     crease_cursor_generators(&balls, &count, region->cursor, kind, NULL);
     double *floats = cursor_take(region->cursor, count * dim, sizeof(double));
-    for (slong g = 0; g < count; g++) {
-        if (take_middles(floats + g * dim, balls + g * dim, dim))
-            continue;
-        fmpq *point = crease_rationals_new(dim);
-        crease_cursor_exact_generator(point, region->cursor, first + g, NULL);
-        round_all(floats + g * dim, point, dim);
-        crease_rationals_free(point, dim);
-    }
+    for (slong g = 0; g < count; g++)
+        crease_cursor_round(floats + g * dim, region->cursor, first + g, balls + g * dim);
     return floats;
 }
 

@@ -140,7 +140,7 @@ static relax_worker *new_worker(const crease_relaxation *relaxation)
     const size_t bytes = (size_t)(relaxation->block_count * relaxation->stride) * sizeof(double);
     relax_worker *worker = crease_alloc(1, sizeof *worker);
     *worker =
-        (relax_worker){.values = memset(crease_alloc_aligned(bytes), 0, bytes),
+        (relax_worker){.values = crease_zeros_aligned(bytes),
                        .used = crease_alloc(relaxation->block_count, sizeof(slong)),
                        .active = crease_alloc(relaxation->block_count * LANES, sizeof(bool)),
                        .terms = crease_alloc(relaxation->most_terms, sizeof(relax_term)),

@@ -6,6 +6,7 @@
 #include <flint/fmpq_mat.h>
 
 #include "base/memory.h"
+#include "cell/cursor.h"
 
 /* An operation loses at most 2^-53 of its result, or far less than 2^-1000 by underflow. The factor
  * pays for the roundings of the radius itself. An overflow leaves a radius that is not finite. */
@@ -52,20 +53,8 @@ static const crease_ball *vertex_balls(crease_cursor *cursor)
 
 void crease_surface_point(double point[3], crease_cursor *cursor, slong dim, slong vertex)
 {
-    const crease_ball *balls = vertex_balls(cursor) + vertex * dim;
-    bool sharp = true;
     point[2] = 0;
-    for (slong j = 0; j < dim; j++) {
-        point[j] = balls[j].middle;
-        sharp &= crease_ball_is_sharp(balls[j]);
-    }
-    if (sharp)
-        return;
-    fmpq *exact = crease_rationals_new(dim);
-    crease_cursor_exact_generator(exact, cursor, vertex, NULL);
-    for (slong j = 0; j < dim; j++)
-        point[j] = crease_number_get_double(exact + j);
-    crease_rationals_free(exact, dim);
+    crease_cursor_round(point, cursor, vertex, vertex_balls(cursor) + vertex * dim);
 }
 
 static int exact_orientation(crease_cursor *cursor, slong dim, const slong *vertices)

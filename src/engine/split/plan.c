@@ -133,7 +133,7 @@ static void fill_block(split_block *block, split_plan *plan, scaling *scales,
     const crease_net *net = &plan->space.net;
     list_terms(block, plan, scales, neurons, count);
     size_t bytes = (size_t)(block->term_count + 1) * LANES * sizeof(double);
-    block->weights = memset(crease_alloc_aligned(bytes), 0, bytes);
+    block->weights = crease_zeros_aligned(bytes);
     fmpq_t negative;
     fmpq_init(negative);
     for (slong lane = 0; lane < count; lane++) {

@@ -6,6 +6,7 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "exact/binary.h"
 #include "network/rows.h"
 
 enum { MAX_INPUT_WEIGHTS = 1 << 26, PRIME = 1000000007 };
@@ -136,29 +137,15 @@ static slong drop_unseen(crease_net *net, slong readers)
     return rank;
 }
 
-/* Within 1 of log2 |value|, for a non-zero value. */
-static slong magnitude(const fmpq *value)
-{
-    return (slong)fmpz_bits(fmpq_numref(value)) - (slong)fmpz_bits(fmpq_denref(value));
-}
-
-static void shift(fmpq_t value, slong exponent)
-{
-    if (exponent >= 0)
-        fmpq_mul_2exp(value, value, (ulong)exponent);
-    else
-        fmpq_div_2exp(value, value, (ulong)-exponent);
-}
-
 /* Copies a first-layer neuron's weights, scaled so that the largest is near 1. */
 static void balanced_row(fmpq_mat_t rows, slong row, const crease_form *form)
 {
     slong top = WORD_MIN;
     for (slong k = 0; k < form->length; k++)
-        top = FLINT_MAX(top, magnitude(form->weight + k));
+        top = FLINT_MAX(top, crease_magnitude(form->weight + k));
     for (slong k = 0; k < form->length; k++) {
         fmpq_set(fmpq_mat_entry(rows, row, form->signal[k]), form->weight + k);
-        shift(fmpq_mat_entry(rows, row, form->signal[k]), -top);
+        crease_shift(fmpq_mat_entry(rows, row, form->signal[k]), -top);
     }
 }
 
@@ -179,8 +166,8 @@ static bool choose_basis(split_space *space)
         for (slong i = 0; i < width; i++)
             for (slong j = 0; j < dim; j++) {
                 const fmpq *entry = fmpq_mat_entry(rows, i, j);
-                if (!fmpq_is_zero(entry) && magnitude(entry) > best)
-                    best = magnitude(entry), row = i, column = j;
+                if (!fmpq_is_zero(entry) && crease_magnitude(entry) > best)
+                    best = crease_magnitude(entry), row = i, column = j;
             }
         if (row < 0)
             break;
@@ -231,14 +218,15 @@ static void balance_coordinates(crease_net *net)
     for (slong i = 0; i < net->first[1]; i++) {
         const crease_form *form = net->pre + i;
         for (slong k = 0; k < form->length && !fmpq_is_zero(form->bias); k++) {
-            total[form->signal[k]] += magnitude(form->bias) - magnitude(form->weight + k);
+            total[form->signal[k]] +=
+                crease_magnitude(form->bias) - crease_magnitude(form->weight + k);
             count[form->signal[k]]++;
         }
     }
     for (slong i = 0; i < net->neurons; i++)
         for (slong k = 0; k < net->pre[i].length && net->pre[i].signal[k] < net->dim; k++) {
             slong j = net->pre[i].signal[k];
-            shift(net->pre[i].weight + k, count[j] ? total[j] / count[j] : 0);
+            crease_shift(net->pre[i].weight + k, count[j] ? total[j] / count[j] : 0);
         }
 }
 

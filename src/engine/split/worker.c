@@ -13,7 +13,7 @@
 static double *coordinate_rows(const split_plan *plan)
 {
     size_t bytes = (size_t)((plan->lead + plan->block_count) * plan->stride) * sizeof(double);
-    double *rows = memset(crease_alloc_aligned(bytes), 0, bytes);
+    double *rows = crease_zeros_aligned(bytes);
     for (slong k = 0; k < plan->space.size; k++) {
         double *row = rows + plan_place(plan, k / LANES, k % LANES);
         row[k * LANES] = 1;

@@ -214,4 +214,10 @@ crease_status crease_lower_pool(crease_value *result, crease_builder *builder,
                                 const crease_value *x, crease_pool pool, crease_window window,
                                 const char *origin, crease_error *err);
 
+/* Whether a size, stride or padding is from `least` to the limit on entries. */
+static inline bool crease_lower_in_range(int64_t value, int64_t least)
+{
+    return value >= least && value <= CREASE_LOWER_MAX_ENTRIES;
+}
+
 #endif

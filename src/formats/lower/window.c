@@ -22,18 +22,14 @@ crease_window crease_window_unit(void)
     return window;
 }
 
-static bool within(slong value, slong least)
-{
-    return value >= least && value <= CREASE_LOWER_MAX_ENTRIES;
-}
-
 static crease_status plan_axis(sweep *s, int k, crease_error *err)
 {
     slong *before = &s->window.axis[k].before, *after = &s->window.axis[k].after;
     slong size = s->window.axis[k].size, stride = s->window.axis[k].stride;
     slong dilation = s->window.axis[k].dilation, length = s->data.axis[k];
-    if (!within(size, 1) || !within(stride, 1) || !within(dilation, 1) || !within(*before, 0) ||
-        !within(*after, 0))
+    if (!crease_lower_in_range(size, 1) || !crease_lower_in_range(stride, 1) ||
+        !crease_lower_in_range(dilation, 1) || !crease_lower_in_range(*before, 0) ||
+        !crease_lower_in_range(*after, 0))
         return crease_fail(err, CREASE_ESHAPE,
                            "the window's size, stride, dilation or padding on axis %d is out of "
                            "range",
@@ -125,7 +121,7 @@ crease_status crease_lower_conv(crease_value *result, crease_builder *builder,
     const crease_dims *sizes = &kernel->dims;
     if (kernel->variable)
         return crease_fail(err, CREASE_EUNSUPPORTED, "the kernel depends on the input");
-    if (x->dims.rank < 3 || sizes->rank != x->dims.rank || !within(groups, 1) ||
+    if (x->dims.rank < 3 || sizes->rank != x->dims.rank || !crease_lower_in_range(groups, 1) ||
         kernel->size == 0 || sizes->axis[0] % groups || sizes->axis[1] * groups != x->dims.axis[1])
         return crease_fail(err, CREASE_ESHAPE, "a kernel of shape %s in %ld groups does not fit %s",
                            crease_dims_show(*sizes).text, groups, crease_dims_show(x->dims).text);

@@ -72,16 +72,12 @@ static crease_status read_window(crease_window *window, onnx_step *step)
     return read_padding(window, step);
 }
 
-static bool in_range(int64_t value, int64_t least)
-{
-    return value >= least && value <= CREASE_LOWER_MAX_ENTRIES;
-}
-
 /* The cells from the first of a window to its last, or 0 if its numbers are out of range. */
 static slong span_of(const crease_window *window, int k)
 {
-    bool fits = in_range(window->axis[k].size, 1) && in_range(window->axis[k].dilation, 1) &&
-                in_range(window->axis[k].stride, 1);
+    bool fits = crease_lower_in_range(window->axis[k].size, 1) &&
+                crease_lower_in_range(window->axis[k].dilation, 1) &&
+                crease_lower_in_range(window->axis[k].stride, 1);
     return fits ? (window->axis[k].size - 1) * window->axis[k].dilation + 1 : 0;
 }
 
@@ -137,8 +133,8 @@ static crease_status settle_crop(crease_window *window, const onnx_step *step, i
     slong *before = &window->axis[k].before, *after = &window->axis[k].after;
     slong span = span_of(window, k), length = step->x->dims.axis[k],
           stride = window->axis[k].stride;
-    if (!span || !in_range(extra, 0) || !in_range(*before, 0) || !in_range(*after, 0) ||
-        (wanted && !in_range(*wanted, 1)))
+    if (!span || !crease_lower_in_range(extra, 0) || !crease_lower_in_range(*before, 0) ||
+        !crease_lower_in_range(*after, 0) || (wanted && !crease_lower_in_range(*wanted, 1)))
         return crease_fail(step->err, CREASE_ESHAPE,
                            "its window or padding on axis %d is out of range", k);
     if (wanted || window->padding != CREASE_PAD_GIVEN) {
