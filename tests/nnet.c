@@ -164,38 +164,20 @@ START_TEST(fixed_input_is_passed_on)
 }
 END_TEST
 
-static bool holds(const crease_property *property, slong index, const fmpq *values)
-{
-    const crease_condition *all = property->conditions;
-    if (all[index].kind == CREASE_ALL || all[index].kind == CREASE_ANY) {
-        bool decisive = all[index].kind == CREASE_ANY;
-        for (slong part = index + 1; part < all[index].end; part = all[part].end)
-            if (holds(property, part, values) == decisive)
-                return decisive;
-        return !decisive;
-    }
-    fmpq_t value;
-    fmpq_init(value);
-    crease_form_eval(value, &all[index].form, values);
-    int sign = fmpq_sgn(value);
-    fmpq_clear(value);
-    return sign >= (all[index].kind == CREASE_POSITIVE);
-}
-
 START_TEST(whole_property_means_what_it_says)
 {
     crease_source source;
-    crease_property property;
+    crease_property *property;
     ASSERT_OK(crease_source_read(&source, ARITHMETIC, 1 << 20, &err));
-    ASSERT_OK(crease_property_parse(&property, &source, 2, &err));
-    ck_assert_int_eq(property.outputs, 2);
+    ASSERT_OK(crease_read_property(&property, &source, 2, 2, &err));
     for (slong k = 0; k < 343; k++) {
         slong x = k % 7 - 3, y = k / 7 % 7 - 3, z = k / 49 - 3;
         const fmpq values[] = {{x, 1}, {1, 2}, {y, 1}, {z, 1}};
         bool want = x >= -1 && x <= 2 && ((y - 2 * z >= 1 && y != 3) || !(y <= z && z < 2));
-        ck_assert_msg(holds(&property, 0, values) == want, "at %ld, %ld, %ld", x, y, z);
+        ck_assert_msg(crease_property_holds(property, values, values + 2) == want,
+                      "at %ld, %ld, %ld", x, y, z);
     }
-    crease_property_clear(&property);
+    crease_property_free(property);
     crease_source_clear(&source);
 }
 END_TEST

@@ -21,6 +21,7 @@
 #include <crease/number.h>
 #include <crease/pieces.h>
 #include <crease/points.h>
+#include <crease/property.h>
 #include <crease/read.h>
 #include <crease/regions.h>
 #include <crease/run.h>

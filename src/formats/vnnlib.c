@@ -19,7 +19,7 @@ typedef struct {
     long line;
     int depth;
     slong bytes_left; /* never refunded, so it bounds the work too */
-    crease_property *property;
+    crease_assertions *assertions;
     crease_error *err;
 } parser;
 
@@ -59,9 +59,9 @@ static crease_status open_list(parser *p)
 {
     if (!accept(p, "("))
         return unexpected(p, "\"(\"");
-    if (p->depth > CREASE_VNNLIB_MAX_DEPTH)
+    if (p->depth > CREASE_PROPERTY_MAX_DEPTH)
         return crease_fail(p->err, CREASE_ELIMIT, "nested past the limit of %d levels",
-                           CREASE_VNNLIB_MAX_DEPTH);
+                           CREASE_PROPERTY_MAX_DEPTH);
     return CREASE_OK;
 }
 
@@ -82,11 +82,15 @@ static slong variable_index(const parser *p, char letter)
 static crease_status read_variable(slong *variable, parser *p)
 {
     slong input = variable_index(p, 'X'), output = variable_index(p, 'Y');
-    slong inputs = p->property->inputs;
+    slong inputs = p->assertions->inputs;
     if (input >= inputs)
         return crease_fail(p->err, CREASE_ESHAPE, "it has X_%ld, but the network has %ld input%s",
                            input, inputs, inputs == 1 ? "" : "s");
-    p->property->outputs = FLINT_MAX(p->property->outputs, output + 1);
+    slong outputs = p->assertions->outputs;
+    if (outputs != CREASE_IGNORE_OUTPUTS && output >= outputs)
+        return crease_fail(p->err, CREASE_ESHAPE, "it has Y_%ld, but the network has %ld output%s",
+                           output, outputs, outputs == 1 ? "" : "s");
+    p->assertions->inputs_named = FLINT_MAX(p->assertions->inputs_named, input + 1);
     *variable = input >= 0 ? input : inputs + output;
     advance(p);
     return CREASE_OK;
@@ -224,26 +228,26 @@ static crease_status read_term(crease_form *term, parser *p)
 /* Appends a condition without parts, and returns its index. */
 static slong add_condition(parser *p, crease_condition_kind kind)
 {
-    crease_property *property = p->property;
-    property->conditions = crease_reserve(property->conditions, &property->capacity,
-                                          property->count + 1, sizeof(crease_condition));
-    crease_condition *added = property->conditions + property->count++;
-    *added = (crease_condition){.kind = kind, .line = p->line, .end = property->count};
+    crease_assertions *assertions = p->assertions;
+    assertions->conditions = crease_reserve(assertions->conditions, &assertions->capacity,
+                                            assertions->count + 1, sizeof(crease_condition));
+    crease_condition *added = assertions->conditions + assertions->count++;
+    *added = (crease_condition){.kind = kind, .line = p->line, .end = assertions->count};
     crease_form_init(&added->form);
     p->bytes_left -= (slong)sizeof *added;
-    return property->count - 1;
+    return assertions->count - 1;
 }
 
 /* Makes parts of a condition all that were added after it. */
 static void close_condition(const parser *p, slong index)
 {
-    p->property->conditions[index].end = p->property->count;
+    p->assertions->conditions[index].end = p->assertions->count;
 }
 
-static void drop_conditions(crease_property *property, slong first)
+static void drop_conditions(crease_assertions *assertions, slong first)
 {
-    while (property->count > first)
-        crease_form_clear(&property->conditions[--property->count].form);
+    while (assertions->count > first)
+        crease_form_clear(&assertions->conditions[--assertions->count].form);
 }
 
 typedef struct {
@@ -254,15 +258,15 @@ typedef struct {
 static crease_status add_order(parser *p, const crease_form *low, const crease_form *high,
                                bool strict, bool negated)
 {
-    slong index = add_condition(p, strict != negated ? CREASE_POSITIVE : CREASE_NOT_NEGATIVE);
-    return combine(&p->property->conditions[index].form, p, &one, negated ? low : high, &minus_one,
-                   negated ? high : low);
+    slong index = add_condition(p, strict != negated ? CREASE_ABOVE_ZERO : CREASE_AT_LEAST_ZERO);
+    return combine(&p->assertions->conditions[index].form, p, &one, negated ? low : high,
+                   &minus_one, negated ? high : low);
 }
 
 /* The rest of a chain of comparisons, each term against the next. */
 static crease_status read_chain(parser *p, relation compared, bool negated)
 {
-    slong chain = add_condition(p, negated ? CREASE_ANY : CREASE_ALL);
+    slong chain = add_condition(p, negated ? CREASE_ANY_OF : CREASE_ALL_OF);
     crease_form terms[2];
     crease_form_init(terms);
     crease_status status = read_term(terms, p);
@@ -289,7 +293,7 @@ static crease_status read_comparison(parser *p, bool negated)
                                          {">=", false, true, false}, {">", false, true, true},
                                          {"=", true, true, false},   {"==", true, true, false}};
     parser start = *p;
-    slong first = p->property->count;
+    slong first = p->assertions->count;
     crease_status status = CREASE_EUNSUPPORTED;
     for (size_t k = 0; p->at == start.at && k < sizeof relations / sizeof *relations; k++)
         if (accept(p, relations[k].symbol))
@@ -298,17 +302,32 @@ static crease_status read_comparison(parser *p, bool negated)
         return status;
     start.bytes_left = p->bytes_left;
     *p = start;
-    drop_conditions(p->property, first);
-    add_condition(p, CREASE_NOT_LINEAR);
+    if (p->assertions->outputs != CREASE_IGNORE_OUTPUTS)
+        return crease_fail(p->err, status, "the condition \"(%.*s\" is not linear",
+                           (int)FLINT_MIN(strcspn(p->at, "\r\n;"), 60), p->at);
+    drop_conditions(p->assertions, first);
+    add_condition(p, CREASE_ALL_OF);
     return skip_list(p);
+}
+
+static crease_status read_formula(parser *p, bool negated);
+
+static crease_status read_implication(parser *p, bool negated)
+{
+    slong index = add_condition(p, negated ? CREASE_ALL_OF : CREASE_ANY_OF);
+    crease_status status = read_formula(p, !negated);
+    if (status == CREASE_OK)
+        status = read_formula(p, negated);
+    close_condition(p, index);
+    return status == CREASE_OK ? close_list(p) : status;
 }
 
 static crease_status read_formula(parser *p, bool negated)
 {
     if (p->bytes_left < 0)
-        return pay(p, &p->property->conditions->form);
+        return pay(p, &p->assertions->conditions->form);
     if (at_word(p, "true") || at_word(p, "false")) {
-        add_condition(p, at_word(p, "true") != negated ? CREASE_ALL : CREASE_ANY);
+        add_condition(p, at_word(p, "true") != negated ? CREASE_ALL_OF : CREASE_ANY_OF);
         advance(p);
         return CREASE_OK;
     }
@@ -319,10 +338,12 @@ static crease_status read_formula(parser *p, bool negated)
         status = read_formula(p, !negated);
         return status == CREASE_OK ? close_list(p) : status;
     }
+    if (accept(p, "=>"))
+        return read_implication(p, negated);
     bool all = at_word(p, "and");
     if (!all && !at_word(p, "or"))
         return read_comparison(p, negated);
-    slong index = add_condition(p, all != negated ? CREASE_ALL : CREASE_ANY);
+    slong index = add_condition(p, all != negated ? CREASE_ALL_OF : CREASE_ANY_OF);
     for (advance(p); status == CREASE_OK && !accept(p, ")");)
         status = read_formula(p, negated);
     close_condition(p, index);
@@ -333,6 +354,7 @@ static crease_status read_declaration(parser *p)
 {
     if (!at_variable(p))
         return unexpected(p, "an input X_i or an output Y_i");
+    p->assertions->declares = true;
     slong variable;
     crease_status status = read_variable(&variable, p);
     if (status == CREASE_OK && accept(p, "("))
@@ -359,19 +381,19 @@ static crease_status read_command(parser *p)
     return status == CREASE_OK ? close_list(p) : status;
 }
 
-crease_status crease_property_parse(crease_property *property, const crease_source *source,
-                                    slong inputs, crease_error *err)
+crease_status crease_assertions_parse(crease_assertions *assertions, const crease_source *source,
+                                      slong inputs, slong outputs, crease_error *err)
 {
-    *property = (crease_property){.inputs = inputs};
+    *assertions = (crease_assertions){.inputs = inputs, .outputs = outputs};
     if (memchr(source->bytes, 0, source->size))
         return crease_fail(err, CREASE_EINPUT, "it is not text in ASCII or UTF-8");
     parser p = {.at = (const char *)source->bytes + crease_source_bom(source),
                 .line = 1,
                 .bytes_left = CREASE_VNNLIB_MAX_WORK,
-                .property = property,
+                .assertions = assertions,
                 .err = err};
     advance(&p);
-    slong whole = add_condition(&p, CREASE_ALL);
+    slong whole = add_condition(&p, CREASE_ALL_OF);
     crease_status status = CREASE_OK;
     while (status == CREASE_OK && p.length > 0)
         status = read_command(&p);
@@ -379,8 +401,20 @@ crease_status crease_property_parse(crease_property *property, const crease_sour
     return status == CREASE_OK ? status : crease_fail_at(err, status, "line %ld", p.line);
 }
 
-void crease_property_clear(crease_property *property)
+void crease_assertions_clear(crease_assertions *assertions)
 {
-    drop_conditions(property, 0);
-    flint_free(property->conditions);
+    drop_conditions(assertions, 0);
+    flint_free(assertions->conditions);
+}
+
+slong crease_condition_bound(fmpq *value, const crease_condition *condition, slong inputs)
+{
+    const crease_form *form = &condition->form;
+    if (form->length != 1 || form->signal[0] >= inputs)
+        return -1;
+    if (value) {
+        fmpq_div(value, form->bias, form->weight);
+        fmpq_neg(value, value);
+    }
+    return 2 * form->signal[0] + (fmpq_sgn(form->weight) < 0);
 }

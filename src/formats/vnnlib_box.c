@@ -60,11 +60,9 @@ static crease_status add_bound(bounds *list, const crease_condition *condition, 
                            form->signal[1] < inputs ? "another input" : "an output");
     list->at = crease_reserve(list->at, &list->capacity, list->count + 1, sizeof(bound));
     bound *added = list->at + list->count++;
-    added->side = 2 * form->signal[0] + (fmpq_sgn(form->weight) < 0);
-    added->strict = condition->kind == CREASE_POSITIVE;
+    added->strict = condition->kind == CREASE_ABOVE_ZERO;
     fmpq_init(&added->value);
-    fmpq_div(&added->value, form->bias, form->weight);
-    fmpq_neg(&added->value, &added->value);
+    added->side = crease_condition_bound(&added->value, condition, inputs);
     return CREASE_OK;
 }
 
@@ -81,17 +79,17 @@ static bool absorb(bounds *list, slong first, slong middle)
     return same;
 }
 
-static crease_status gather(bounds *list, const crease_property *property, slong index,
+static crease_status gather(bounds *list, const crease_assertions *assertions, slong index,
                             crease_error *err)
 {
-    const crease_condition *all = property->conditions;
-    crease_status status = add_bound(list, all + index, property->inputs, err);
+    const crease_condition *all = assertions->conditions;
+    crease_status status = add_bound(list, all + index, assertions->inputs, err);
     slong first = list->count;
     for (slong part = index + 1; status == CREASE_OK && part < all[index].end;
          part = all[part].end) {
         slong middle = list->count;
-        status = gather(list, property, part, err);
-        if (status != CREASE_OK || all[index].kind != CREASE_ANY)
+        status = gather(list, assertions, part, err);
+        if (status != CREASE_OK || all[index].kind != CREASE_ANY_OF)
             continue;
         tighten(list, middle);
         if (part > index + 1 && !absorb(list, first, middle))
@@ -126,17 +124,18 @@ static crease_status fill_box(crease_box *box, const bounds *list, crease_error 
 
 crease_status crease_read_vnnlib(crease_box *box, const crease_source *source, crease_error *err)
 {
-    crease_property property;
+    crease_assertions assertions;
     bounds list = {0};
-    crease_status status = crease_property_parse(&property, source, box->dim, err);
+    crease_status status =
+        crease_assertions_parse(&assertions, source, box->dim, CREASE_IGNORE_OUTPUTS, err);
     if (status == CREASE_OK)
-        status = gather(&list, &property, 0, err);
+        status = gather(&list, &assertions, 0, err);
     tighten(&list, 0);
     if (status == CREASE_OK)
         status = fill_box(box, &list, err);
     forget(&list, 0);
     flint_free(list.at);
-    crease_property_clear(&property);
+    crease_assertions_clear(&assertions);
     return status;
 }
 

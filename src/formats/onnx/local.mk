@@ -25,9 +25,9 @@ src/formats/onnx/schema.pb-c.c: src/formats/onnx/schema.proto
 	$(AM_V_GEN)$(MKDIR_P) src && \
 	$(PROTOC_C) -I$(srcdir)/src --c_out=src $(srcdir)/src/formats/onnx/schema.proto
 
-pkginclude_HEADERS += include/crease/points.h include/crease/vnnlib.h
+pkginclude_HEADERS += include/crease/points.h include/crease/property.h include/crease/vnnlib.h
 src_libcrease_la_SOURCES += src/formats/nnet.c src/formats/nnet.h src/formats/vnnlib.c \
-	src/formats/vnnlib.h src/formats/vnnlib_box.c
+	src/formats/vnnlib.h src/formats/vnnlib_box.c src/formats/vnnlib_cases.c
 
 check_PROGRAMS += tests/lower tests/nnet tests/onnx tests/onnx_operators
 tests_onnx_SOURCES = tests/onnx.c tests/onnx_script.c tests/onnx_script.h
