@@ -7,7 +7,7 @@ src_cli_libcli_la_SOURCES = src/cli/args.c src/cli/domain.c src/cli/cli.h \
 src_cli_libcli_la_SOURCES += src/cli/count_pieces.c
 
 COMMANDS += count info eval convert
-src_crease_SOURCES += src/cli/convert.c src/cli/eval.c src/cli/info.c
+src_cli_libcli_la_SOURCES += src/cli/convert.c src/cli/eval.c src/cli/info.c
 
 CLEANFILES += src/cli/commands.inc src/crease.1
 BUILT_SOURCES += src/cli/commands.inc

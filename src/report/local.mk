@@ -30,7 +30,7 @@ src/report/sources.inc: $(COMPUTING_FILES)
 	    printf '"%.64s"\n' "$$digest" > $@
 
 COMMANDS += table plot
-src_crease_SOURCES += src/cli/plot.c src/cli/plot.h src/cli/plot_kinds.c src/cli/study.c \
+src_cli_libcli_la_SOURCES += src/cli/plot.c src/cli/plot.h src/cli/plot_kinds.c src/cli/study.c \
 	src/cli/study.h src/cli/table.c
 
 check_PROGRAMS += tests/escape tests/statistics tests/plane tests/table tests/plot \

@@ -5,7 +5,7 @@ src_libcrease_la_SOURCES += src/analysis/certify/certify.c src/analysis/certify/
 	src/analysis/certify/pieces.h src/analysis/certify/tree.c src/analysis/certify/tree.h
 
 COMMANDS += certify
-src_crease_SOURCES += src/cli/certify.c
+src_cli_libcli_la_SOURCES += src/cli/certify.c
 
 # crease-check is compiled without the library's include paths, and linked with GMP alone.
 CHECKER_FILES = src/checker/certificate.c src/checker/checker.h src/checker/evidence.c \

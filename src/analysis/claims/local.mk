@@ -12,7 +12,7 @@ src_libcrease_la_SOURCES += src/analysis/claims/assumptions.c src/analysis/claim
 	src/analysis/claims/witness.c src/analysis/claims/witness.h
 
 COMMANDS += verify search random bounds
-src_crease_SOURCES += src/cli/bounds.c src/cli/findings.c src/cli/findings.h src/cli/net_file.c \
+src_cli_libcli_la_SOURCES += src/cli/bounds.c src/cli/findings.c src/cli/findings.h src/cli/net_file.c \
 	src/cli/net_file.h src/cli/random.c src/cli/search.c src/cli/shape_option.c \
 	src/cli/shape_option.h src/cli/verify.c
 check_PROGRAMS += tests/bounds tests/cells tests/claims tests/search

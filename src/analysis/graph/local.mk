@@ -6,5 +6,5 @@ src_libcrease_la_SOURCES += src/analysis/graph/astar.c src/analysis/graph/astar.
 	src/analysis/graph/nodes.h src/analysis/graph/path.c src/analysis/graph/sweep.c \
 	src/analysis/graph/sweep.h src/analysis/graph/write.c
 COMMANDS += graph distance
-src_crease_SOURCES += src/cli/distance.c src/cli/graph.c
+src_cli_libcli_la_SOURCES += src/cli/distance.c src/cli/graph.c
 check_PROGRAMS += tests/graph

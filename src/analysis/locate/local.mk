@@ -3,5 +3,5 @@ pkginclude_HEADERS += include/crease/locate.h
 src_libcrease_la_SOURCES += src/analysis/locate/compare.c src/analysis/locate/labels.c \
 	src/analysis/locate/locate.c src/analysis/locate/location.c src/analysis/locate/location.h
 COMMANDS += locate
-src_crease_SOURCES += src/cli/locate.c src/cli/locate.h src/cli/locate_report.c
+src_cli_libcli_la_SOURCES += src/cli/locate.c src/cli/locate.h src/cli/locate_report.c
 check_PROGRAMS += tests/locate

@@ -6,5 +6,5 @@ src_libcrease_la_SOURCES += src/analysis/regions/arrays.c src/analysis/regions/c
 	src/analysis/regions/listing.h src/analysis/regions/shape.c src/analysis/regions/shape.h \
 	src/analysis/regions/text.c
 COMMANDS += regions
-src_crease_SOURCES += src/cli/regions.c
+src_cli_libcli_la_SOURCES += src/cli/regions.c
 check_PROGRAMS += tests/listing tests/regions

@@ -4,5 +4,5 @@ src_libcrease_la_SOURCES += src/analysis/surface/geometry.c src/analysis/surface
 	src/analysis/surface/mesh.h src/analysis/surface/survey.c src/analysis/surface/trace.c \
 	src/analysis/surface/weld.c
 COMMANDS += surface
-src_crease_SOURCES += src/cli/surface.c
+src_cli_libcli_la_SOURCES += src/cli/surface.c
 check_PROGRAMS += tests/mesh
