@@ -188,29 +188,31 @@ START_TEST(degenerate_networks_are_judged_consistently)
     if (_i % 8 == 0 && net.dim > 1)
         fmpq_set(box.high + _i / 8 % net.dim, box.low + _i / 8 % net.dim);
     crease_verify_options options = {.box = _i % 4 ? NULL : &box};
-    crease_verification found;
+    crease_audit *audit = crease_audit_new();
+    const crease_verification *found = crease_audit_verification(audit);
     crease_evidence e;
-    crease_verification_init(&found);
-    ASSERT_OK(crease_evidence_init(&e, &found, &net, &options, &err));
+    ASSERT_OK(crease_evidence_init(&e, audit, &net, &options, &err));
     for (crease_claim c = 0; c < CREASE_CLAIMS; c++)
         if (crease_judge(&e, c) && c != CREASE_SUPERTRANSVERSAL)
-            assert_witnesses(found.findings + c, &net, options.box);
+            assert_witnesses(found->findings + c, &net, options.box);
 
     crease_claim_set sure;
     ASSERT_OK(crease_claims_parse(&sure,
                                   e.counts.generic ? "injective,euler,zaslavsky,lemma-3.2,lemma-3.3"
                                                    : "injective,euler,zaslavsky",
                                   &err));
-    ck_assert_uint_eq(failures(&found) & sure, 0);
-    ck_assert_int_eq(found.findings[CREASE_GENERIC].cell_count, !e.counts.generic);
-    ck_assert(e.counts.generic || found.findings[CREASE_SUPERTRANSVERSAL].cell_count == 1);
-    ck_assert_int_eq(found.findings[CREASE_GENERAL_POSITION].standing == CREASE_HOLDS,
+    ck_assert_uint_eq(failures(found) & sure, 0);
+    ck_assert_int_eq(crease_judge(&e, CREASE_DEGREE_LOG)->standing, CREASE_HOLDS);
+    ck_assert(!e.counts.generic || crease_judge(&e, CREASE_DEGREE_DEPTH)->standing == CREASE_HOLDS);
+    ck_assert_int_eq(found->findings[CREASE_GENERIC].cell_count, !e.counts.generic);
+    ck_assert(e.counts.generic || found->findings[CREASE_SUPERTRANSVERSAL].cell_count == 1);
+    ck_assert_int_eq(found->findings[CREASE_GENERAL_POSITION].standing == CREASE_HOLDS,
                      in_general_position(e.net));
     assert_cells_match_counts(&e);
     assert_facets_match_signs(&e);
     assert_classes_match_definition(&e);
     crease_evidence_clear(&e);
-    crease_verification_clear(&found);
+    crease_audit_free(audit);
     crease_box_clear(&box);
     crease_net_clear(&net);
 }
@@ -279,8 +281,9 @@ END_TEST
 
 /* No network is known to break these, so the evidence is damaged instead. */
 static const crease_claim unbroken[] = {
-    CREASE_INJECTIVE, CREASE_THEOREM_3_7, CREASE_THEOREM_3_8_UPPER, CREASE_THEOREM_3_8_LOWER,
-    CREASE_EULER,     CREASE_ZASLAVSKY,   CREASE_LEMMA_3_3};
+    CREASE_INJECTIVE,         CREASE_THEOREM_3_7, CREASE_THEOREM_3_8_UPPER,
+    CREASE_THEOREM_3_8_LOWER, CREASE_EULER,       CREASE_ZASLAVSKY,
+    CREASE_LEMMA_3_3,         CREASE_DEGREE_LOG,  CREASE_DEGREE_DEPTH};
 
 static void damage(crease_evidence *e, crease_claim claim)
 {
@@ -290,6 +293,8 @@ static void damage(crease_evidence *e, crease_claim claim)
         e->diameter.lower = e->diameter.upper = claim == CREASE_THEOREM_3_8_UPPER ? 7 : 1;
     else if (claim == CREASE_ZASLAVSKY)
         fmpz_add_ui(e->counts.regions, e->counts.regions, 1);
+    else if (claim == CREASE_DEGREE_LOG || claim == CREASE_DEGREE_DEPTH)
+        fmpz_add_ui(e->counts.degrees + 3, e->counts.degrees + 3, 9);
     else if (claim == CREASE_LEMMA_3_3)
         fmpz_add_ui(e->result->steps[5].without, e->result->steps[5].without, 1);
     else
@@ -299,22 +304,21 @@ static void damage(crease_evidence *e, crease_claim claim)
 START_TEST(an_injected_fault_is_caught)
 {
     crease_net net;
-    crease_verification found;
+    crease_audit *audit = crease_audit_new();
     crease_evidence e;
     read_case(&net, "shallow-generic-d2-n6");
-    crease_verification_init(&found);
     for (int damaged = 0; damaged < 2; damaged++) {
-        ASSERT_OK(crease_evidence_init(&e, &found, &net, &(crease_verify_options){0}, &err));
+        ASSERT_OK(crease_evidence_init(&e, audit, &net, &(crease_verify_options){0}, &err));
         ck_assert(crease_need(&e, CREASE_PART_CELLS, NULL) &&
                   crease_need(&e, CREASE_PART_DIAMETER, NULL) &&
-                  crease_peel(&e, net.neurons, found.findings + unbroken[_i]));
+                  crease_peel(&e, net.neurons, e.result->findings + CREASE_LEMMA_3_3));
         if (damaged)
             damage(&e, unbroken[_i]);
         ck_assert_int_eq(crease_judge(&e, unbroken[_i])->standing,
                          damaged ? CREASE_FAILS : CREASE_HOLDS);
         crease_evidence_clear(&e);
     }
-    crease_verification_clear(&found);
+    crease_audit_free(audit);
     crease_net_clear(&net);
 }
 END_TEST

@@ -40,6 +40,14 @@ bool crease_bound_montufar_2014(fmpz_t regions, const crease_architecture *shape
 /* The product of (width + 1) over the layers, less 1: the bound on the graph's diameter. */
 void crease_bound_diameter(fmpz_t diameter, const crease_architecture *shape);
 
+/* An upper bound on the average degree: log2 of Serra's bound, rounded up to a multiple of 10^-4.
+ */
+void crease_bound_degree_log(fmpq_t average, const crease_architecture *shape);
+
+/* An upper bound on the average degree of a generic network, with any widths, slopes and skips:
+ * 2 dim layers - 4, or 2 dim for one layer or at most two inputs. */
+void crease_bound_degree_depth(fmpz_t average, slong dim, slong layers);
+
 CREASE_END_DECLS
 
 #endif

@@ -28,19 +28,29 @@ typedef enum {
     CREASE_CLAIMS
 } crease_claim;
 
+/* CREASE_CLAIMS fixes the size of crease_verification, so further claims are numbered after it.
+ * crease_audit and crease_search evaluate them. */
+#define CREASE_DEGREE_LOG ((crease_claim)(CREASE_CLAIMS + 1))
+#define CREASE_DEGREE_DEPTH ((crease_claim)(CREASE_CLAIMS + 2))
+#define CREASE_CLAIM_END (CREASE_CLAIMS + 3)
+
 #define CREASE_ASSUMPTIONS CREASE_LEMMA_3_2
 #define CREASE_DEFAULT_BUDGET 1000000
 #define CREASE_MAX_BUDGET 1000000000000
 
-/* A set of claims has bit c for claim c. */
+/* A set of claims has bit c for claim c. One with bit CREASE_CLAIMS, such as ~0, has no claim
+ * beyond that. */
 typedef uint32_t crease_claim_set;
 #define CREASE_CLAIM_BIT(claim) ((crease_claim_set)1 << (claim))
+#define CREASE_VERIFIED_CLAIMS (CREASE_CLAIM_BIT(CREASE_CLAIMS) - 1)
+#define CREASE_EVERY_CLAIM                                                                         \
+    (CREASE_CLAIM_BIT(CREASE_CLAIM_END) - 1 - CREASE_CLAIM_BIT(CREASE_CLAIMS))
 
 /* The id, such as "theorem-3.4" or "general_position", or "unknown". The string is static. */
 const char *crease_claim_name(crease_claim claim);
 
 /* Reads ids between commas, in any letter case and with - or _. "assumptions" stands for those
- * four and "all" for everything. Fails with CREASE_EINPUT, listing the ids. */
+ * four and "all" for CREASE_VERIFIED_CLAIMS. Fails with CREASE_EINPUT, listing the ids. */
 crease_status crease_claims_parse(crease_claim_set *set, const char *text, crease_error *err);
 
 typedef enum {
@@ -113,6 +123,21 @@ void crease_verification_clear(crease_verification *verification);
  * leaving what was decided so far. */
 crease_status crease_verify(crease_verification *verification, const crease_net *net,
                             const crease_verify_options *options, crease_error *err);
+
+/* A verification, with findings for the claims after CREASE_CLAIMS too. */
+typedef struct crease_audit crease_audit;
+
+/* An audit starts with nothing decided. Freeing NULL does nothing. */
+crease_audit *crease_audit_new(void);
+void crease_audit_free(crease_audit *audit);
+
+/* As crease_verify, but for any of CREASE_EVERY_CLAIM, which is what a set of 0 means here. */
+crease_status crease_audit_run(crease_audit *audit, const crease_net *net,
+                               const crease_verify_options *options, crease_error *err);
+
+/* Both are borrowed until the next run. They are NULL if audit is, or if there is no such claim. */
+const crease_verification *crease_audit_verification(const crease_audit *audit);
+const crease_finding *crease_audit_finding(const crease_audit *audit, crease_claim claim);
 
 /* Whether net is what the paper studies: ReLU layers that each read only the one before. False
  * for NULL. */

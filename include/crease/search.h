@@ -22,11 +22,26 @@ typedef enum {
     CREASE_FAMILIES
 } crease_family;
 
+/* Two families that are constructed, not drawn: see crease_net_cube. They are numbered after
+ * CREASE_FAMILIES, and a set of families with that bit, such as ~0, has neither. */
+#define CREASE_CUBE ((crease_family)(CREASE_FAMILIES + 1))
+#define CREASE_CUBE_PLAIN ((crease_family)(CREASE_FAMILIES + 2))
+#define CREASE_FAMILY_END (CREASE_FAMILIES + 3)
+#define CREASE_MAX_CUBE_ORDER 64
+
+/* Replaces net by a network whose graph is the cube of dimension `order`: it has that many abs
+ * neurons, with skips. If `plain`, it is a ReLU network of order + 1 layers without skips, which
+ * has that graph on the positive orthant. docs/degree.md says for which orders this is known.
+ * Fails with CREASE_EINPUT if dim < 3 or order < 1, and with CREASE_ELIMIT if either is past
+ * CREASE_MAX_CUBE_ORDER. */
+crease_status crease_net_cube(crease_net *net, slong dim, slong order, bool plain,
+                              crease_error *err);
+
 /* Such as "zero-biases", or "unknown". The string is static. */
 const char *crease_family_name(crease_family family);
 
 /* Dense ReLU networks with one output. Each size is uniform from its value in `least` to that in
- * `most`, which have equally many layers. */
+ * `most`, which have equally many layers. The cube families take one width, as their order. */
 typedef struct {
     crease_architecture least, most;
     unsigned families; /* bit f for family f; each network takes one of them. 0 is Gaussian */
@@ -35,7 +50,8 @@ typedef struct {
 
 /* Replaces net by the sampler's network number `trial`. Fails with CREASE_EINPUT if a shape is not
  * valid, with CREASE_ESHAPE if `least` is not within `most`, and with CREASE_ELIMIT if the largest
- * shape has more weights than the limit above, or is past those of a network. */
+ * shape has more weights than the limit above, or is past those of a network. With a cube among
+ * the families, it also fails as crease_net_cube does. */
 crease_status crease_net_random(crease_net *net, const crease_sampler *sampler, slong trial,
                                 crease_error *err);
 

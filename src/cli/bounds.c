@@ -86,6 +86,26 @@ static void add_deep(const cli_args *args, json_t *report, const crease_architec
         cli_print_line(args, "lower bound 2014", "none: a layer is narrower than the input");
 }
 
+static void add_degree_bounds(const cli_args *args, json_t *report,
+                              const crease_architecture *shape, fmpz_t by_depth)
+{
+    fmpq_t by_regions;
+    fmpq_init(by_regions);
+    crease_bound_degree_log(by_regions, shape);
+    crease_bound_degree_depth(by_depth, FLINT_MIN(shape->dim, shape->widths[0]), shape->layers);
+    if (report) {
+        json_object_set_new(report, "degree_log", crease_json_rational(by_regions));
+        json_object_set_new(report, "degree_depth", digits(by_depth));
+    } else {
+        char *decimal = crease_number_decimal(by_regions, 4);
+        cli_print_line(args, "degree-log", "average degree at most %s", decimal);
+        cli_print_line(args, "degree-depth", "average degree at most %ld, if generic",
+                       fmpz_get_si(by_depth));
+        flint_free(decimal);
+    }
+    fmpq_clear(by_regions);
+}
+
 static void report_bounds(const cli_args *args, const crease_architecture *shape, slong outputs)
 {
     json_t *report = NULL;
@@ -104,6 +124,7 @@ static void report_bounds(const cli_args *args, const crease_architecture *shape
         add_shallow(args, report, shape->dim, shape->widths[0]);
     if (shape->layers > 1 || report)
         add_deep(args, report, shape, value);
+    add_degree_bounds(args, report, shape, value);
     crease_bound_diameter(value, shape);
     add_figure(args, report, "max_diameter", "diameter at most", value);
     crease_parameter_count(value, shape, outputs);
@@ -142,7 +163,7 @@ const cli_command cli_command_bounds = {
         "For one ReLU layer: the most regions, and the cells and average degree that go with them. "
         "For several: the upper bounds on the regions by Serra et al. (2018) and Montufar (2017), "
         "and the number that the construction of Montufar et al. (2014) reaches. For both: the "
-        "bound on the graph's diameter, and the number of parameters.",
+        "bounds on the graph's average degree and diameter, and the number of parameters.",
     .options = options,
     .common = CLI_REPORT,
     .run = run};

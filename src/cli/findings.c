@@ -8,6 +8,8 @@ int cli_claims(crease_claim_set *set, const cli_args *args, const char *name)
     crease_error err;
     if (text && crease_claims_parse(set, text, &err) != CREASE_OK)
         return cli_fail("--%s: %s", name, err.message);
+    if ((*set & CREASE_VERIFIED_CLAIMS) == CREASE_VERIFIED_CLAIMS)
+        *set = CREASE_EVERY_CLAIM;
     return CLI_DONE;
 }
 
@@ -19,12 +21,11 @@ cli_place cli_place_of(const crease_net *net, slong neuron)
 
 /* The paper's conditions that have this standing: its four assumptions, and its setting. */
 static int conditions(const char *names[MAX_CONDITIONS], crease_standing standing,
-                      const crease_verification *verification, const crease_net *net,
-                      const crease_box *box)
+                      const crease_audit *audit, const crease_net *net, const crease_box *box)
 {
     int count = 0;
     for (int a = 0; a < CREASE_ASSUMPTIONS; a++)
-        if (verification->findings[a].standing == standing)
+        if (crease_audit_finding(audit, (crease_claim)a)->standing == standing)
             names[count++] = crease_claim_name((crease_claim)a);
     if (standing == CREASE_FAILS && box)
         names[count++] = "whole_space";
@@ -38,12 +39,13 @@ json_t *cli_standing_json(crease_standing standing)
     return standing == CREASE_UNDECIDED ? json_null() : json_boolean(standing != CREASE_FAILS);
 }
 
-json_t *cli_assumptions_json(const crease_verification *verification)
+json_t *cli_assumptions_json(const crease_audit *audit)
 {
     json_t *assumptions = json_object();
     for (int a = 0; a < CREASE_ASSUMPTIONS; a++)
-        json_object_set_new(assumptions, crease_claim_name((crease_claim)a),
-                            cli_standing_json(verification->findings[a].standing));
+        json_object_set_new(
+            assumptions, crease_claim_name((crease_claim)a),
+            cli_standing_json(crease_audit_finding(audit, (crease_claim)a)->standing));
     return assumptions;
 }
 
@@ -62,10 +64,10 @@ static json_t *witness_json(const crease_finding *finding, const crease_net *net
     return json_pack("{s:o, s:o}", "neurons", neurons, "cells", cells);
 }
 
-json_t *cli_finding_json(const crease_verification *verification, crease_claim claim,
-                         const crease_net *net, const crease_box *box)
+json_t *cli_finding_json(const crease_audit *audit, crease_claim claim, const crease_net *net,
+                         const crease_box *box)
 {
-    const crease_finding *finding = verification->findings + claim;
+    const crease_finding *finding = crease_audit_finding(audit, claim);
     json_t *entry = json_pack("{s:s, s:s}", "status", crease_standing_name(finding->standing),
                               "detail", finding->detail);
     if (finding->neuron_count > 0 || finding->cell_count > 0)
@@ -73,24 +75,23 @@ json_t *cli_finding_json(const crease_verification *verification, crease_claim c
     if (finding->standing == CREASE_FAILS && claim >= CREASE_ASSUMPTIONS) {
         const char *names[MAX_CONDITIONS];
         json_t *unmet = json_array();
-        for (int i = 0, count = conditions(names, CREASE_FAILS, verification, net, box); i < count;
-             i++)
+        for (int i = 0, count = conditions(names, CREASE_FAILS, audit, net, box); i < count; i++)
             json_array_append_new(unmet, json_string(names[i]));
         json_object_set_new(entry, "unmet", unmet);
     }
     return entry;
 }
 
-static void print_failure(FILE *out, const crease_verification *verification, const crease_net *net,
+static void print_failure(FILE *out, const crease_audit *audit, const crease_net *net,
                           const crease_box *box)
 {
     const char *names[MAX_CONDITIONS];
-    int count = conditions(names, CREASE_FAILS, verification, net, box);
+    int count = conditions(names, CREASE_FAILS, audit, net, box);
     if (count > 0) {
         fprintf(out, "fails, and %s not hold:",
                 count == 1 ? "this assumption does" : "these assumptions do");
     } else {
-        count = conditions(names, CREASE_UNDECIDED, verification, net, box);
+        count = conditions(names, CREASE_UNDECIDED, audit, net, box);
         fputs(count > 0 ? "fails, with assumptions undecided:"
                         : "fails although the assumptions hold",
               out);
@@ -122,13 +123,13 @@ static void print_witness(FILE *out, const crease_finding *finding, const crease
     }
 }
 
-void cli_print_finding(const cli_args *args, const crease_verification *verification,
-                       crease_claim claim, const crease_net *net, const crease_box *box)
+void cli_print_finding(const cli_args *args, const crease_audit *audit, crease_claim claim,
+                       const crease_net *net, const crease_box *box)
 {
-    const crease_finding *finding = verification->findings + claim;
+    const crease_finding *finding = crease_audit_finding(audit, claim);
     fprintf(args->out, "%-*s", NAME_WIDTH, crease_claim_name(claim));
     if (finding->standing == CREASE_FAILS && claim >= CREASE_ASSUMPTIONS)
-        print_failure(args->out, verification, net, box);
+        print_failure(args->out, audit, net, box);
     else
         fprintf(args->out, "%s: ", crease_standing_name(finding->standing));
     fprintf(args->out, "%s\n", finding->detail);

@@ -53,8 +53,11 @@ const cli_command cli_command_random = {
     .name = "random",
     .operands = "",
     .summary = "Write a random network",
-    .description = "Writes one of the dense ReLU networks that search tries, in crease's JSON "
-                   "format. --inputs and --hidden are required.",
+    .description =
+        "Writes one of the dense ReLU networks that search tries, in crease's JSON "
+        "format. --inputs and --hidden are required. The family cube is not random: with --inputs "
+        "3 --hidden N it has N abs neurons, with skips, and 2^N regions of degree N. The family "
+        "cube-plain is a plain ReLU network of N + 1 layers that has those regions among others.",
     .options = options,
     .common = CLI_JSON,
     .run = run};

@@ -72,27 +72,26 @@ static int report_counterexample(job *j, const crease_search_result *result, boo
                                                 (CREASE_CLAIM_BIT(CREASE_ASSUMPTIONS) - 1),
                                       .budget = j->options.budget,
                                       .run = j->options.run};
-    crease_verification found;
-    crease_verification_init(&found);
-    if (crease_verify(&found, &j->net, &checking, NULL) == CREASE_ESTOPPED) {
+    crease_audit *found = crease_audit_new();
+    if (crease_audit_run(found, &j->net, &checking, NULL) == CREASE_ESTOPPED) {
         complete = false;
         checking.claims = CREASE_CLAIM_BIT(result->claim);
         checking.run = NULL;
-        crease_verify(&found, &j->net, &checking, NULL);
+        crease_audit_run(found, &j->net, &checking, NULL);
     }
     json_t *report = NULL;
     if (j->args->json) {
         report = search_json(result, complete);
         json_object_set_new(report, "claim", json_string(crease_claim_name(result->claim)));
-        json_object_update_new(report, cli_finding_json(&found, result->claim, &j->net, box));
-        json_object_set_new(report, "assumptions", cli_assumptions_json(&found));
+        json_object_update_new(report, cli_finding_json(found, result->claim, &j->net, box));
+        json_object_set_new(report, "assumptions", cli_assumptions_json(found));
     } else {
         print_search(j->args, result, complete);
         cli_print_shape(j->args, &j->net);
         fputc('\n', j->args->out);
-        cli_print_finding(j->args, &found, result->claim, &j->net, box);
+        cli_print_finding(j->args, found, result->claim, &j->net, box);
     }
-    crease_verification_clear(&found);
+    crease_audit_free(found);
     return finish(j, report, CLI_REFUTED);
 }
 

@@ -69,10 +69,10 @@ static int parse_families(unsigned *families, const char *text)
     for (; text; text = strchr(text, ',') ? strchr(text, ',') + 1 : NULL) {
         text += strspn(text, " ");
         size_t length = strcspn(text, ",");
-        unsigned named = 0;
-        for (crease_family f = 0; f < CREASE_FAMILIES; f++)
-            if (is_word(text, length, crease_family_name(f)) || is_word(text, length, "all"))
-                named |= 1U << f;
+        unsigned named = is_word(text, length, "all") ? (1U << CREASE_FAMILIES) - 1 : 0;
+        for (crease_family f = 0; f < CREASE_FAMILY_END; f++)
+            if (f != CREASE_FAMILIES && is_word(text, length, crease_family_name(f)))
+                named = 1U << f;
         if (!named)
             return cli_fail("--family: \"%.*s\" is not one of " CLI_FAMILY_NAMES, (int)length,
                             text);

@@ -20,7 +20,9 @@ void cli_shapes_clear(cli_shapes *shapes);
 int cli_read_sampler(crease_sampler *sampler, cli_shapes *shapes, const cli_args *args);
 int cli_read_seed(uint64_t *seed, const cli_args *args);
 
-#define CLI_FAMILY_NAMES "gaussian, pytorch, small-integers, zero-biases, nearly-parallel, all"
+#define CLI_FAMILY_NAMES                                                                           \
+    "gaussian, pytorch, small-integers, zero-biases, nearly-parallel, all (those five), cube, "    \
+    "cube-plain"
 
 /* clang-format off */
 #define CLI_SAMPLER_OPTIONS                                                                        \

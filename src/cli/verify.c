@@ -36,21 +36,22 @@ static json_t *classes_json(const crease_cell_classes *classes, const crease_net
     return list;
 }
 
-static void report_json(const cli_args *args, const crease_verification *found,
-                        const cli_model *model, crease_claim_set checked, bool complete)
+static void report_json(const cli_args *args, const crease_audit *audit, const cli_model *model,
+                        crease_claim_set checked, bool complete)
 {
+    const crease_verification *found = crease_audit_verification(audit);
     const crease_net *net = &model->net;
     json_t *peeling = json_array(), *claims = json_object(), *details = json_object();
     for (slong i = 0; i < found->step_count; i++)
         json_array_append_new(peeling, step_json(found->steps + i, net, found->dim));
-    for (crease_claim c = 0; c < CREASE_CLAIMS; c++)
+    for (crease_claim c = 0; c < CREASE_CLAIM_END; c++)
         if (checked & CREASE_CLAIM_BIT(c))
             json_object_set_new(c < CREASE_ASSUMPTIONS ? details : claims, crease_claim_name(c),
-                                cli_finding_json(found, c, net, model->box));
+                                cli_finding_json(audit, c, net, model->box));
     cli_print_json(args,
                    json_pack("{s:I, s:o, s:o, s:o, s:o, s:o, s:o, s:b}", "input_dim",
                              (json_int_t)net->dim, "hidden", crease_json_hidden(net), "assumptions",
-                             cli_assumptions_json(found), "assumption_details", details, "peeling",
+                             cli_assumptions_json(audit), "assumption_details", details, "peeling",
                              peeling, "classes", classes_json(found->classes, net), "claims",
                              claims, "complete", complete),
                    net);
@@ -104,29 +105,31 @@ static void print_peeling(FILE *out, const crease_verification *found, const cre
     flint_free(table);
 }
 
-static void report_text(const cli_args *args, const crease_verification *found,
-                        const cli_model *model, crease_claim_set checked, bool complete)
+static void report_text(const cli_args *args, const crease_audit *audit, const cli_model *model,
+                        crease_claim_set checked, bool complete)
 {
+    const crease_verification *found = crease_audit_verification(audit);
     cli_print_shape(args, &model->net);
     if (!complete)
         cli_print_line(args, "incomplete", "see what is undecided below");
     cli_print_notes(args, &model->net);
     fputs("\nAssumptions\n", args->out);
-    for (crease_claim c = 0; c < CREASE_CLAIMS; c++) {
+    for (crease_claim c = 0; c < CREASE_CLAIM_END; c++) {
         if (c == CREASE_ASSUMPTIONS && found->step_count > 0)
             print_peeling(args->out, found, &model->net);
         if (c == CREASE_ASSUMPTIONS && checked >> c)
             fputs("\nClaims\n", args->out);
         if (checked & CREASE_CLAIM_BIT(c))
-            cli_print_finding(args, found, c, &model->net, model->box);
+            cli_print_finding(args, audit, c, &model->net, model->box);
     }
 }
 
-static crease_claim_set with_standing(const crease_verification *found, crease_standing standing)
+static crease_claim_set with_standing(const crease_audit *audit, crease_standing standing)
 {
     crease_claim_set set = 0;
-    for (int c = 0; c < CREASE_CLAIMS; c++)
-        if (found->findings[c].standing == standing)
+    for (crease_claim c = 0; c < CREASE_CLAIM_END; c++)
+        if (CREASE_EVERY_CLAIM & CREASE_CLAIM_BIT(c) &&
+            crease_audit_finding(audit, c)->standing == standing)
             set |= CREASE_CLAIM_BIT(c);
     return set;
 }
@@ -134,28 +137,26 @@ static crease_claim_set with_standing(const crease_verification *found, crease_s
 static int verify(const cli_args *args, const cli_model *model,
                   const crease_verify_options *options, crease_claim_set required)
 {
-    crease_verification found;
+    crease_audit *found = crease_audit_new();
     crease_error err;
-    crease_verification_init(&found);
-    int status = cli_check(crease_verify(&found, &model->net, options, &err), &err);
-    if (status == CLI_DONE &&
-        (!found.counted || required & with_standing(&found, CREASE_UNDECIDED)))
+    int status = cli_check(crease_audit_run(found, &model->net, options, &err), &err);
+    if (status == CLI_DONE && (!crease_audit_verification(found)->counted ||
+                               required & with_standing(found, CREASE_UNDECIDED)))
         status = CLI_STOPPED;
     if (status != CLI_BAD) {
-        (args->json ? report_json : report_text)(args, &found, model, options->claims,
+        (args->json ? report_json : report_text)(args, found, model, options->claims,
                                                  status == CLI_DONE);
-        if (required & with_standing(&found, CREASE_FAILS))
+        if (required & with_standing(found, CREASE_FAILS))
             status = CLI_REFUTED;
     }
-    crease_verification_clear(&found);
+    crease_audit_free(found);
     return status;
 }
 
 static int run(const cli_args *args)
 {
     crease_claim_set required = 0;
-    crease_verify_options options = {.claims = CREASE_CLAIM_BIT(CREASE_CLAIMS) - 1,
-                                     .run = &args->run};
+    crease_verify_options options = {.claims = CREASE_EVERY_CLAIM, .run = &args->run};
     if (cli_claims(&required, args, "require") != CLI_DONE ||
         cli_claims(&options.claims, args, "only") != CLI_DONE ||
         cli_integer(&options.budget, args, "budget", 1, CREASE_MAX_BUDGET) != CLI_DONE)
@@ -186,7 +187,8 @@ const cli_command cli_command_verify = {
         "Decides the assumptions injective, generic, general_position and supertransversal, peels "
         "the neurons off one by one, and evaluates lemma-3.2, lemma-3.3, theorem-3.1, theorem-3.4, "
         "theorem-3.5, theorem-3.6, theorem-3.7, theorem-3.8-upper, theorem-3.8-lower, one-flip, "
-        "euler and zaslavsky. A failure comes with a witness; neuron 2.3 is the third of layer 2. "
+        "euler, zaslavsky, degree-log and degree-depth. A failure comes with a witness; neuron 2.3 "
+        "is the third of layer 2. "
         "A check that is over budget is reported as undecided, which gives status 3 if it was "
         "required.",
     .options = options,

@@ -1,6 +1,9 @@
 #include <crease/bounds.h>
 
+#include "analysis/claims/logarithm.h"
 #include "base/memory.h"
+
+enum { DEGREE_DENOMINATOR = 10000 };
 
 bool crease_architecture_is_valid(const crease_architecture *shape)
 {
@@ -171,4 +174,36 @@ void crease_bound_diameter(fmpz_t diameter, const crease_architecture *shape)
     for (slong l = 0; l < shape->layers; l++)
         fmpz_mul_si(diameter, diameter, shape->widths[l] + 1);
     fmpz_sub_ui(diameter, diameter, 1);
+}
+
+void crease_bound_degree_log(fmpq_t average, const crease_architecture *shape)
+{
+    if (!average)
+        return;
+    fmpq_zero(average);
+    if (!crease_architecture_is_valid(shape))
+        return;
+    fmpz_t regions;
+    fmpz_init(regions);
+    crease_bound_serra_2018(regions, shape);
+    fmpz_set_ui(fmpq_denref(average), DEGREE_DENOMINATOR);
+    crease_floor_log2_of_power(fmpq_numref(average), regions, fmpq_denref(average));
+    /* The logarithm of any other integer is irrational. */
+    bool power_of_two = fmpz_val2(regions) + 1 == fmpz_bits(regions);
+    fmpz_add_ui(fmpq_numref(average), fmpq_numref(average), !power_of_two);
+    fmpq_canonicalise(average);
+    fmpz_clear(regions);
+}
+
+/* docs/degree.md has the proofs. */
+void crease_bound_degree_depth(fmpz_t average, slong dim, slong layers)
+{
+    if (!accepts(average, dim >= 1 && layers >= 1))
+        return;
+    fmpz_set_si(average, dim);
+    fmpz_mul_ui(average, average, 2);
+    if (dim > 2 && layers > 1) {
+        fmpz_mul_si(average, average, layers);
+        fmpz_sub_ui(average, average, 4);
+    }
 }

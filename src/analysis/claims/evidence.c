@@ -14,25 +14,27 @@ enum { LOW_DIM = 8, DIAMETER_SEARCHES = 1000 };
 /* Steps that any job may take, so that a small budget limits counts alone on a small network. */
 #define FREE_STEPS WORD(3000000000)
 
-crease_status crease_evidence_init(crease_evidence *e, crease_verification *result,
-                                   const crease_net *net, const crease_verify_options *options,
-                                   crease_error *err)
+crease_status crease_evidence_init(crease_evidence *e, crease_audit *audit, const crease_net *net,
+                                   const crease_verify_options *options, crease_error *err)
 {
     const crease_claim_set without_cells =
         CREASE_CLAIM_BIT(CREASE_GENERIC) | CREASE_CLAIM_BIT(CREASE_GENERAL_POSITION) |
         CREASE_CLAIM_BIT(CREASE_SUPERTRANSVERSAL) | CREASE_CLAIM_BIT(CREASE_THEOREM_3_4) |
         CREASE_CLAIM_BIT(CREASE_THEOREM_3_5) | CREASE_CLAIM_BIT(CREASE_THEOREM_3_6) |
         CREASE_CLAIM_BIT(CREASE_THEOREM_3_8_UPPER) | CREASE_CLAIM_BIT(CREASE_THEOREM_3_8_LOWER) |
-        CREASE_CLAIM_BIT(CREASE_ONE_FLIP) | CREASE_CLAIM_BIT(CREASE_ZASLAVSKY);
-    crease_claim_set wanted = options->claims ? options->claims : ~(crease_claim_set)0;
-    crease_verification_clear(result);
-    crease_verification_init(result);
+        CREASE_CLAIM_BIT(CREASE_ONE_FLIP) | CREASE_CLAIM_BIT(CREASE_ZASLAVSKY) |
+        CREASE_CLAIM_BIT(CREASE_DEGREE_LOG) | CREASE_CLAIM_BIT(CREASE_DEGREE_DEPTH);
+    crease_claim_set wanted =
+        options->claims ? crease_claims_meant(options->claims) : CREASE_EVERY_CLAIM;
+    crease_audit_clear(audit);
+    crease_audit_init(audit);
     *e = (crease_evidence){.domain = {.run = options->run, .cells = (wanted & ~without_cells) != 0},
                            .wanted = wanted,
                            .budget = options->budget > 0
                                          ? FLINT_MIN(options->budget, CREASE_MAX_BUDGET)
                                          : CREASE_DEFAULT_BUDGET,
-                           .result = result};
+                           .audit = audit,
+                           .result = &audit->verification};
     crease_counts_init(&e->counts);
     crease_graph_init(&e->graph);
     crease_cell_list_init(&e->cells, net ? net->neurons : 0);
@@ -40,7 +42,7 @@ crease_status crease_evidence_init(crease_evidence *e, crease_verification *resu
     if (status == CREASE_OK) {
         e->net = e->whole.net;
         e->domain.box = e->whole.box;
-        result->dim = e->net->dim;
+        e->result->dim = e->net->dim;
     }
     return status;
 }

@@ -31,13 +31,26 @@ typedef enum {
     CREASE_PARTS
 } crease_evidence_part;
 
+struct crease_audit {
+    crease_verification verification;
+    crease_finding further[CREASE_CLAIM_END - CREASE_DEGREE_LOG];
+};
+
+/* For an audit that is not on the heap. */
+void crease_audit_init(crease_audit *audit);
+void crease_audit_clear(crease_audit *audit);
+
+/* The claims that a caller's set stands for. */
+crease_claim_set crease_claims_meant(crease_claim_set set);
+
 typedef struct {
     crease_domain whole;
     const crease_net *net;       /* on the free inputs, like the domain's box */
     crease_count_options domain; /* its `cells` says whether any check will want them */
     crease_claim_set wanted;
     slong budget;
-    crease_verification *result;
+    crease_audit *audit;
+    crease_verification *result; /* the audit's */
     bool known[CREASE_PARTS];
     char *missing[CREASE_PARTS]; /* why a part could not be had */
     crease_counts counts;
@@ -49,11 +62,10 @@ typedef struct {
     fmpz *next_on_neuron; /* for the peeling step that comes next, or NULL */
 } crease_evidence;
 
-/* Empties result, which the evidence borrows and fills. Fails as crease_verify does on a bad
+/* Empties audit, which the evidence borrows and fills. Fails as crease_verify does on a bad
  * argument. Clear e whatever the result; it must not be moved. */
-crease_status crease_evidence_init(crease_evidence *e, crease_verification *result,
-                                   const crease_net *net, const crease_verify_options *options,
-                                   crease_error *err);
+crease_status crease_evidence_init(crease_evidence *e, crease_audit *audit, const crease_net *net,
+                                   const crease_verify_options *options, crease_error *err);
 void crease_evidence_clear(crease_evidence *e);
 
 /* Makes sure of a part. If it cannot be had, returns false and leaves finding, unless that is NULL,
@@ -89,7 +101,7 @@ void crease_show_cell(crease_finding *finding, const crease_evidence *e, const i
 /* Puts the fixed inputs back into a witness whose point starts with the free ones. */
 void crease_restore_inputs(crease_witness *witness, const crease_evidence *e);
 
-/* Evaluates one claim into e->result, unless that has been done. */
+/* Evaluates one claim into e->audit, unless that has been done. */
 const crease_finding *crease_judge(crease_evidence *e, crease_claim claim);
 
 /* The checks, in assumptions.c, position.c, peeling.c, classes.c, theorems.c and
@@ -101,6 +113,7 @@ crease_judgement crease_judge_recurrence, crease_judge_monotone;
 crease_judgement crease_judge_classes;
 crease_judgement crease_judge_cell_facets, crease_judge_average_degree, crease_judge_least_degree,
     crease_judge_shallow_cells, crease_judge_euler, crease_judge_zaslavsky;
+crease_judgement crease_judge_degree_log, crease_judge_degree_depth;
 crease_judgement crease_judge_diameter_upper, crease_judge_diameter_lower, crease_judge_one_flip;
 
 /* Counts the peeling steps as far as `steps` of them. Returns false as crease_need does. */

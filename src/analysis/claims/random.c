@@ -2,6 +2,7 @@
 
 #include <flint/ulong_extras.h>
 
+#include "analysis/claims/cube.h"
 #include "base/fail.h"
 #include "base/memory.h"
 
@@ -10,9 +11,10 @@ enum { SMALL_INTEGER = 3, COPY_NOISE = 32 };
 
 const char *crease_family_name(crease_family family)
 {
-    static const char *const names[] = {"gaussian", "pytorch", "small-integers", "zero-biases",
-                                        "nearly-parallel"};
-    return (unsigned)family < CREASE_FAMILIES ? names[family] : "unknown";
+    static const char *const names[CREASE_FAMILY_END] = {
+        "gaussian",        "pytorch", "small-integers", "zero-biases",
+        "nearly-parallel", "unknown", "cube",           "cube-plain"};
+    return (unsigned)family < CREASE_FAMILY_END ? names[family] : "unknown";
 }
 
 /* Von Neumann's method: a falling run of uniform numbers that starts at x has odd length with
@@ -83,12 +85,18 @@ static crease_form *draw_layer(crease_rng *rng, crease_family family, const crea
     return forms;
 }
 
-static crease_family draw_family(crease_rng *rng, unsigned families)
+static bool has_family(const crease_sampler *sampler, crease_family family)
 {
-    crease_family listed[CREASE_FAMILIES] = {CREASE_GAUSSIAN};
+    return sampler->families >> family & 1 &&
+           (family < CREASE_FAMILIES || !(sampler->families >> CREASE_FAMILIES & 1));
+}
+
+static crease_family draw_family(crease_rng *rng, const crease_sampler *sampler)
+{
+    crease_family listed[CREASE_FAMILY_END] = {CREASE_GAUSSIAN};
     int count = 0;
-    for (crease_family f = 0; f < CREASE_FAMILIES; f++)
-        if (families >> f & 1)
+    for (crease_family f = 0; f < CREASE_FAMILY_END; f++)
+        if (has_family(sampler, f))
             listed[count++] = f;
     return listed[crease_rng_between(rng, 0, FLINT_MAX(count, 1) - 1)];
 }
@@ -110,6 +118,14 @@ static crease_status check_size(const crease_architecture *shape, crease_error *
                        CREASE_MAX_RANDOM_WEIGHTS, CREASE_MAX_NEURONS);
 }
 
+static crease_status check_cube_shape(const crease_architecture *shape, crease_error *err)
+{
+    if (shape->layers != 1)
+        return crease_fail(err, CREASE_ESHAPE,
+                           "a cube family takes one hidden size: the dimension of the cube");
+    return crease_check_cube(shape->dim, shape->widths[0], err);
+}
+
 static crease_status check_sampler(const crease_sampler *sampler, crease_error *err)
 {
     const crease_architecture *least = &sampler->least, *most = &sampler->most;
@@ -121,7 +137,10 @@ static crease_status check_sampler(const crease_sampler *sampler, crease_error *
     if (!ordered)
         return crease_fail(err, CREASE_ESHAPE,
                            "`least` needs as many layers as `most`, and no larger size");
-    return check_size(most, err);
+    if (!has_family(sampler, CREASE_CUBE) && !has_family(sampler, CREASE_CUBE_PLAIN))
+        return check_size(most, err);
+    crease_status status = check_cube_shape(least, err);
+    return status == CREASE_OK ? check_cube_shape(most, err) : status;
 }
 
 crease_status crease_net_random(crease_net *net, const crease_sampler *sampler, slong trial,
@@ -134,9 +153,14 @@ crease_status crease_net_random(crease_net *net, const crease_sampler *sampler, 
         return status;
     const crease_architecture *least = &sampler->least, *most = &sampler->most;
     crease_rng rng = crease_trial_rng(sampler->seed, trial);
-    crease_family family = draw_family(&rng, sampler->families);
+    crease_family family = draw_family(&rng, sampler);
+    slong dim = crease_rng_between(&rng, least->dim, most->dim);
+    if (family > CREASE_FAMILIES)
+        return crease_net_cube(net, dim,
+                               crease_rng_between(&rng, least->widths[0], most->widths[0]),
+                               family == CREASE_CUBE_PLAIN, err);
     crease_net drawn;
-    crease_net_init(&drawn, crease_rng_between(&rng, least->dim, most->dim));
+    crease_net_init(&drawn, dim);
     for (slong l = 0; l <= most->layers && status == CREASE_OK; l++) {
         bool output = l == most->layers;
         slong width = output ? 1 : crease_rng_between(&rng, least->widths[l], most->widths[l]);

@@ -29,7 +29,8 @@ crease_status crease_check_trial(const crease_net *net, const crease_search_opti
 static crease_standing judge_set(crease_claim *failed, crease_evidence *e, crease_claim_set set)
 {
     crease_standing worst = CREASE_NOT_APPLICABLE;
-    for (crease_claim c = 0; c < CREASE_CLAIMS && worst != CREASE_FAILS; c++) {
+    set = crease_claims_meant(set);
+    for (crease_claim c = 0; c < CREASE_CLAIM_END && worst != CREASE_FAILS; c++) {
         if (!(set & CREASE_CLAIM_BIT(c)))
             continue;
         crease_standing standing = crease_judge(e, c)->standing;
@@ -49,20 +50,19 @@ crease_standing crease_try(crease_claim *failed, const crease_net *net,
     crease_run run = crease_trial_run(options->run);
     crease_verify_options checking = {options->box, conjecture->claims | conjecture->assumed,
                                       options->budget, &run};
-    crease_verification verification;
+    crease_audit audit;
     crease_evidence e;
-    crease_verification_init(&verification);
-    crease_standing standing =
-        crease_evidence_init(&e, &verification, net, &checking, NULL) == CREASE_OK
-            ? judge_set(failed, &e, conjecture->claims)
-            : CREASE_UNDECIDED;
+    crease_audit_init(&audit);
+    crease_standing standing = crease_evidence_init(&e, &audit, net, &checking, NULL) == CREASE_OK
+                                   ? judge_set(failed, &e, conjecture->claims)
+                                   : CREASE_UNDECIDED;
     if (standing == CREASE_FAILS) {
         crease_standing assumed = judge_set(NULL, &e, conjecture->assumed);
         if (assumed == CREASE_FAILS || assumed == CREASE_UNDECIDED)
             standing = assumed == CREASE_FAILS ? CREASE_NOT_APPLICABLE : CREASE_UNDECIDED;
     }
     crease_evidence_clear(&e);
-    crease_verification_clear(&verification);
+    crease_audit_clear(&audit);
     return standing;
 }
 

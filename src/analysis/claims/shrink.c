@@ -62,6 +62,7 @@ static bool redraw(crease_net *net, slong layer, const goal *g)
             shape.layers++;
     crease_search_options options = *g->options;
     options.sampler.least = options.sampler.most = shape;
+    options.sampler.families &= (1U << CREASE_FAMILIES) - 1; /* a cube has another shape */
     options.trials = REDRAWS;
     crease_search_result result;
     crease_status status = crease_search(&result, net, &g->conjecture, &options, NULL);
@@ -80,7 +81,7 @@ static bool redraw_smaller(crease_net *net, const goal *g)
 crease_status crease_shrink(crease_net *net, crease_claim claim, crease_claim_set assumed,
                             const crease_search_options *options, crease_error *err)
 {
-    if ((unsigned)claim >= CREASE_CLAIMS)
+    if ((unsigned)claim >= CREASE_CLAIM_END || claim == CREASE_CLAIMS)
         return crease_fail(err, CREASE_EINPUT, "there is no claim number %d", (int)claim);
     crease_status status = crease_check_trial(net, options, err);
     if (status != CREASE_OK)

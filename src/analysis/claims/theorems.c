@@ -3,6 +3,7 @@
 
 #include <crease/bounds.h>
 
+#include "analysis/claims/logarithm.h"
 #include "base/memory.h"
 
 static crease_standing holds_if(bool condition)
@@ -53,16 +54,49 @@ void crease_judge_cell_facets(crease_finding *finding, crease_evidence *e)
     crease_integers_free(facets, dim + 1);
 }
 
-void crease_judge_average_degree(crease_finding *finding, crease_evidence *e)
+static void judge_degree_bound(crease_finding *finding, crease_evidence *e, slong layers)
 {
     if (!crease_need(e, CREASE_PART_COUNTS, finding))
         return;
     fmpq_t average;
     fmpq_init(average);
     crease_counts_average_degree(average, &e->counts);
-    bool within = fmpq_cmp_si(average, 2 * e->net->dim) <= 0;
-    crease_conclude(finding, holds_if(within), "average degree %Q %s %ld", average,
-                    within ? "<=" : ">", 2 * e->net->dim);
+    fmpz_t bound;
+    fmpz_init(bound);
+    crease_bound_degree_depth(bound, e->net->dim, layers);
+    bool within = fmpq_cmp_fmpz(average, bound) <= 0;
+    crease_conclude(finding, holds_if(within), "average degree %Q %s %Z", average,
+                    within ? "<=" : ">", bound);
+    fmpz_clear(bound);
+    fmpq_clear(average);
+}
+
+/* The paper claims for every depth what is true of one layer. */
+void crease_judge_average_degree(crease_finding *finding, crease_evidence *e)
+{
+    judge_degree_bound(finding, e, 1);
+}
+
+void crease_judge_degree_depth(crease_finding *finding, crease_evidence *e)
+{
+    judge_degree_bound(finding, e, e->net->layers);
+}
+
+/* p / q <= log2 N exactly when the integer p is at most the floor of log2 (N^q). */
+void crease_judge_degree_log(crease_finding *finding, crease_evidence *e)
+{
+    if (!crease_need(e, CREASE_PART_COUNTS, finding))
+        return;
+    fmpq_t average;
+    fmpz_t most;
+    fmpq_init(average);
+    fmpz_init(most);
+    crease_counts_average_degree(average, &e->counts);
+    crease_floor_log2_of_power(most, e->counts.regions, fmpq_denref(average));
+    bool within = fmpz_cmp(fmpq_numref(average), most) <= 0;
+    crease_conclude(finding, holds_if(within), "average degree %Q %s log2 %Z", average,
+                    within ? "<=" : ">", e->counts.regions);
+    fmpz_clear(most);
     fmpq_clear(average);
 }
 
