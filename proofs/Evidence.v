@@ -77,6 +77,11 @@ Proof.
   rewrite value_scale, E, mult_IZR. field. now apply not_0_IZR.
 Qed.
 
+Lemma denotes_constant q x : denotes (times q ([1], 1)%Z) x (Q2R q).
+Proof.
+  rewrite <- Rmult_1_r. apply denotes_times. split; [easy|]. simpl. rewrite value_constant. ring.
+Qed.
+
 Lemma denotes_sum f g x y z : denotes f x y -> denotes g x z -> denotes (sum f g) x (y + z).
 Proof.
   destruct f as [u a], g as [v b]. unfold denotes, sum, fst, snd. intros [Ha Eu] [Hb Ev].

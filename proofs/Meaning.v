@@ -1,4 +1,4 @@
-(** What a network, a cell and a dimension are. The statements in Theorems.v use these
+(** What a network, a cell, a dimension and a property are. The theorems are stated with these
     definitions, so this is the file that a reader has to agree with. *)
 
 From Coq Require Import List QArith Reals.
@@ -17,8 +17,11 @@ Inductive sign := Minus | Zero | Plus.
 Definition sign_of (z : R) : sign :=
   if Rlt_dec 0 z then Plus else if Rlt_dec z 0 then Minus else Zero.
 
+Definition weighted_sum (constant : Q) (terms : list (nat * Q)) (signal : nat -> R) : R :=
+  fold_right (fun '(i, w) sum => Q2R w * signal i + sum) (Q2R constant) terms.
+
 Definition preactivation (n : neuron) (signal : nat -> R) : R :=
-  fold_right (fun '(i, w) sum => Q2R w * signal i + sum) (Q2R (bias n)) (weights n).
+  weighted_sum (bias n) (weights n) signal.
 
 Definition activation (n : neuron) (z : R) : R := if Rlt_dec 0 z then z else Q2R (slope n) * z.
 
@@ -29,6 +32,14 @@ Fixpoint forward (ns : list neuron) (next : nat) (signal : nat -> R) : list sign
   | n :: later =>
       let z := preactivation n signal in
       sign_of z :: forward later (S next) (fun i => if i =? next then activation n z else signal i)
+  end.
+
+(** The same pass, for the signals that it leaves. *)
+Fixpoint signals (ns : list neuron) (next : nat) (signal : nat -> R) : nat -> R :=
+  match ns with
+  | [] => signal
+  | n :: later => signals later (S next)
+      (fun i => if i =? next then activation n (preactivation n signal) else signal i)
   end.
 
 (** * Cells *)
@@ -100,3 +111,23 @@ Definition cell_count (net : network) (k : nat) (n : Z) : Prop :=
 Definition average_degree (net : network) (average : Q) : Prop :=
   exists pairs regions, number_of (adjacent net) pairs /\ number_of (region net) regions /\
                         (average == inject_Z pairs / inject_Z regions)%Q.
+
+(** * Properties *)
+
+(** An output of the network is a further neuron of slope 1, which passes its preactivation on.
+    An inequality says of a weighted sum of signals that it is > 0, or that it is >= 0. *)
+Record inequality := { is_strict : bool; constant : Q; terms : list (nat * Q) }.
+
+Definition meets (signal : nat -> R) (c : inequality) : Prop :=
+  let z := weighted_sum (constant c) (terms c) signal in if is_strict c then 0 < z else 0 <= z.
+
+(** A part has a closed box, or no ranges for all of R^d, and cases: each is a conjunction. *)
+Record part := { ranges : list (Q * Q); cases : list (list inequality) }.
+
+Definition in_closed_box (ranges : list (Q * Q)) (x : point) : Prop :=
+  forall i lo hi, nth_error ranges i = Some (lo, hi) -> Q2R lo <= x i <= Q2R hi.
+
+(** [x] meets some case of some part. The network's own [box] plays no role. *)
+Definition has_property (net : network) (property : list part) (x : point) : Prop :=
+  exists p case, In p property /\ in_closed_box (ranges p) x /\ In case (cases p) /\
+                 Forall (meets (signals (neurons net) (inputs net) x)) case.

@@ -7,13 +7,6 @@ Local Open Scope R_scope.
 
 (** * Every neuron can be read off the signals at the end of the forward pass *)
 
-Fixpoint signals (ns : list neuron) (next : nat) (signal : nat -> R) : nat -> R :=
-  match ns with
-  | [] => signal
-  | n :: later => signals later (S next)
-      (fun i => if i =? next then activation n (preactivation n signal) else signal i)
-  end.
-
 Lemma signals_early i ns :
   forall next signal, (i < next)%nat -> signals ns next signal i = signal i.
 Proof.
@@ -25,7 +18,7 @@ Lemma preactivation_early n ns next signal :
   forallb (fun t => fst t <? next)%nat (weights n) = true ->
   preactivation n (signals ns next signal) = preactivation n signal.
 Proof.
-  unfold preactivation. induction (weights n) as [|[i w] terms IH]; simpl; [trivial|].
+  unfold preactivation, weighted_sum. induction (weights n) as [|[i w] terms IH]; simpl; [trivial|].
   rewrite andb_true_iff, Nat.ltb_lt. intros [? ?]. now rewrite IH, signals_early.
 Qed.
 
@@ -45,12 +38,31 @@ Proof.
   - rewrite <- Nat.add_succ_comm. now apply (IH j (S next)).
 Qed.
 
+Lemma weigh_denotes known x signal b terms :
+  (forall i f, nth i known None = Some f -> denotes f x (signal i)) ->
+  forall f, weigh known b terms = Some f -> denotes f x (weighted_sum b terms signal).
+Proof.
+  intro Hknown. unfold weighted_sum.
+  induction terms as [|[i w] terms IH]; intro f; cbn [weigh fold_right].
+  - intros [= <-]. apply denotes_constant.
+  - destruct (nth i known None) eqn:E, (weigh known b terms); try easy.
+    intros [= <-]. apply denotes_sum; [now apply denotes_times, Hknown|now apply IH].
+Qed.
+
 (** * Partial sign sequences *)
 
 Lemma nth_store {T} (v : T) i : forall l j,
   nth j (store l i v) None = if j =? i then Some v else nth j l None.
 Proof.
   induction i as [|i IH]; intros [|a l] [|j]; simpl; rewrite ?IH; trivial; now destruct j.
+Qed.
+
+Lemma nth_tabulated {T} (f : nat -> T) n i :
+  nth i (map (fun i => Some (f i)) (seq 0 n)) None = if i <? n then Some (f i) else None.
+Proof.
+  destruct (Nat.ltb_spec i n); [|apply nth_overflow; now rewrite map_length, seq_length].
+  apply nth_error_nth, (map_nth_error (fun i => Some (f i))).
+  now rewrite (nth_error_nth' _ O), seq_nth by now rewrite ?seq_length.
 Qed.
 
 Definition agrees (known : list (option sign)) (s : list sign) : Prop :=
@@ -150,13 +162,10 @@ Section Nodes.
   Proof.
     split.
     - intro x. rewrite inside_root. split; [|tauto]. split; [trivial|]. now intros [|j].
-    - cbn [forms root]. rewrite map_map. intros i f x E _. destruct (le_lt_dec d i).
-      { now rewrite nth_overflow in E by now rewrite map_length, seq_length. }
-      rewrite (nth_error_nth _ i None (x := Some (basis (S i), 1%Z))) in E.
-      + injection E as <-. split; [easy|]. unfold signal, fst, snd.
-        rewrite value_basis, signals_early by trivial. ring.
-      + apply (map_nth_error (fun i => Some (basis (S i), 1%Z))).
-        now rewrite (nth_error_nth' _ O), seq_nth by now rewrite ?seq_length.
+    - cbn [forms root]. rewrite map_map. intros i f x.
+      rewrite (nth_tabulated (fun i => (basis (S i), 1%Z))).
+      destruct (Nat.ltb_spec i (inputs net)); [|easy]. intros [= <-] _. split; [easy|].
+      unfold signal, fst, snd. rewrite value_basis, signals_early by trivial. ring.
     - destruct domain_some as [x ?]. exists x. now apply inside_root.
     - apply (dimension_same _ _ _ (dimension_space d)), hull_root.
     - intros _. apply hull_root.
@@ -172,19 +181,6 @@ Section Nodes.
       unfold ready in Hready. now destruct (nth_error (neurons net) j), (nth j (decided st) None).
     Qed.
 
-    Lemma weigh_denotes x m :
-      inside st x -> forall f, weigh (forms st) (bias m) (weights m) = Some f ->
-      denotes f x (preactivation m (signal x)).
-    Proof.
-      intro Hx. unfold preactivation.
-      induction (weights m) as [|[i w] terms IH]; intro f; cbn [weigh fold_right].
-      - intros [= <-]. rewrite <- Rmult_1_r. apply (denotes_times _ ([1], 1)%Z). split; [easy|].
-        simpl. rewrite value_constant. ring.
-      - destruct (nth i (forms st) None) eqn:E, (weigh (forms st) (bias m) terms); try easy.
-        intros [= <-]. apply denotes_sum; [|now apply IH].
-        now apply denotes_times, (forms_denote st).
-    Qed.
-
     Lemma ready_sound x : inside st x -> exists v, denotes z x v /\
       nth_error (signs net x) j = Some (sign_of v) /\ signal x (d + j)%nat = activation n v.
     Proof.
@@ -192,7 +188,8 @@ Section Nodes.
       destruct (nth_error (neurons net) j) as [m|] eqn:Hj; [|easy].
       destruct (weigh (forms st) (bias m) (weights m)) as [f|] eqn:Hf; [|easy].
       injection H as -> ->.
-      exists (preactivation n (signal x)). split; [now apply weigh_denotes|].
+      exists (preactivation n (signal x)). split.
+      { revert Hf. apply weigh_denotes. intros i f ?. now apply (forms_denote st). }
       apply forward_nth; [|trivial]. unfold well_formed in Hnet. rewrite !andb_true_iff in Hnet.
       tauto.
     Qed.

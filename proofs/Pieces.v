@@ -92,7 +92,7 @@ Qed.
 
 Lemma preactivation_affine n : affine (preactivation n).
 Proof.
-  intros x t y z. unfold preactivation.
+  intros x t y z. unfold preactivation, weighted_sum.
   induction (weights n) as [|[i w] terms IH]; simpl; [|rewrite IH; unfold move]; ring.
 Qed.
 

@@ -1,13 +1,16 @@
 # The Coq development, and the checker that is extracted from it. Only check-proofs needs them.
 # Each file may use those before it.
 THEORY = proofs/Meaning.v proofs/Geometry.v proofs/Checker.v proofs/Solver.v proofs/Evidence.v \
-	proofs/Nodes.v proofs/Soundness.v proofs/Pieces.v proofs/Adjacency.v proofs/Theorems.v
+	proofs/Nodes.v proofs/Soundness.v proofs/Pieces.v proofs/Adjacency.v proofs/Theorems.v \
+	proofs/Refuter.v proofs/Refutation.v
+DRIVER = syntax.ml counts.ml property.ml driver.ml
+DRIVER_SOURCES = proofs/syntax.ml proofs/counts.ml proofs/property.ml proofs/driver.ml
 COUNTEREXAMPLES = data/certificates/counter-average-degree-above-2d-general-position.cert \
 	data/certificates/counter-average-degree-above-2d-grid.cert \
 	data/certificates/counter-monotone-deep-before.cert \
 	data/certificates/counter-monotone-deep-after.cert
 EXTRA_DIST += $(THEORY) proofs/Assumptions.v proofs/Counterexamples.v proofs/Extract.v \
-	proofs/README.md proofs/check-axioms.sh proofs/driver.ml proofs/steps.awk
+	proofs/README.md proofs/check-axioms.sh $(DRIVER_SOURCES) proofs/steps.awk
 
 # Compiles the shell's $file, a name under the source tree, inside proofs/out.
 compile_proof = (cd proofs/out && $(COQC) -noglob -Q . Crease \
@@ -25,10 +28,11 @@ proofs/out/axioms.txt: proofs/out/Theorems.vo proofs/Counterexamples.v proofs/As
 	$(AM_V_at)file=proofs/Counterexamples.v && $(compile_proof)
 	$(AM_V_at)file=proofs/Assumptions.v && $(compile_proof) > $@.part && mv $@.part $@
 
-proofs/crease-check-coq: proofs/out/Theorems.vo proofs/Extract.v proofs/driver.ml
+proofs/crease-check-coq: proofs/out/Theorems.vo proofs/Extract.v $(DRIVER_SOURCES)
 	$(AM_V_GEN)file=proofs/Extract.v && $(compile_proof)
-	$(AM_V_at)cp -f $(srcdir)/proofs/driver.ml proofs/out && cd proofs/out && $(OCAMLFIND) ocamlopt \
-		-package zarith -linkpkg extracted.mli extracted.ml driver.ml -o ../crease-check-coq
+	$(AM_V_at)for file in $(DRIVER_SOURCES); do cp -f $(srcdir)/$$file proofs/out || exit; done
+	$(AM_V_at)cd proofs/out && $(OCAMLFIND) ocamlopt -package zarith -linkpkg extracted.mli \
+		extracted.ml $(DRIVER) -o ../crease-check-coq
 
 # With CREASE_CHECK_COQ set, these two tests put their certificates to both checkers.
 .PHONY: check-proofs
