@@ -76,7 +76,8 @@ static void assert_true_certificate(const char *text, int seed)
 {
     struct checker checker;
     bool accepted = test_check_bytes(&checker, text, strlen(text));
-    ck_assert_msg(accepted, "seed %d, line %ju: %s", seed, checker.in.line, checker.in.reason);
+    ck_assert_msg(accepted, "seed %d, line %ju: %s", seed, checker.in.at.line,
+                  checker.in.at.reason);
     ck_assert_msg(test_counts_are_true(&checker, text, strlen(text)), "seed %d", seed);
     checker_clear(&checker);
     if (getenv("CREASE_CHECK_COQ")) {

@@ -20,7 +20,7 @@ static long verdict(struct checker *checker, const char *text, bool ask_both)
         ck_assert_msg(test_run("\"$CREASE_CHECK_COQ\" c.cert")->status == (accepted ? 0 : 1),
                       "the checkers disagree:\n%.1800s", text);
     }
-    return accepted ? 0 : (long)checker->in.line;
+    return accepted ? 0 : (long)checker->in.at.line;
 }
 
 /* One input, the neuron x, and a second neuron whose line is line 6. The tree starts on line 10. */
@@ -43,7 +43,7 @@ static const struct {
     {"\n  " RELU_X "\r\n" TREE "cells\t1 2\r\nend\n\n", 0, ""},
     {"", 1, "empty"},
     {"\xEF\xBB\xBF" GOOD, 1, "not ASCII"},
-    {"crease-certificate 2\n", 1, "version 1"},
+    {"crease-certificate 3\n", 1, "version 1"},
     {"crease-certificate 1\ninputs 1025\n", 2, "number of inputs"},
     {"crease-certificate 1\ninputs 1000\nlayer 5000\n", 3, "limits"},
     {ON_LINE("0 0 1:1/0") TREE, 6, "a signal and its weight"},
@@ -86,8 +86,9 @@ START_TEST(the_first_bad_line_is_named)
     for (int i = 0; i < TEST_COUNT(forgeries); i++) {
         struct checker checker;
         long line = verdict(&checker, forgeries[i].text, true);
-        ck_assert_msg(line == forgeries[i].line && strstr(checker.in.reason, forgeries[i].reason),
-                      "forgery %d: line %ld: %s", i, line, checker.in.reason);
+        ck_assert_msg(line == forgeries[i].line &&
+                          strstr(checker.in.at.reason, forgeries[i].reason),
+                      "forgery %d: line %ld: %s", i, line, checker.in.at.reason);
         checker_clear(&checker);
     }
 }
@@ -151,7 +152,7 @@ static void try_mutant(specimen *self, const char *start, const char *stop, cons
     char *text = crease_format("%.*s%s%s", (int)(start - self->text), self->text, insert, stop);
     struct checker checker;
     self->accepted += verdict(&checker, text, self->tried++ % 5 == 0) == 0;
-    if (stop <= self->claims && strstr(checker.in.reason, "are claimed"))
+    if (stop <= self->claims && strstr(checker.in.at.reason, "are claimed"))
         try_with_mended_claims(self, text, &checker);
     checker_clear(&checker);
     flint_free(text);

@@ -1,11 +1,12 @@
 /* The certificate from its first line to its last. */
 #include "checker.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
-void checker_init(struct checker *checker, FILE *file)
+void checker_init(struct checker *checker, FILE *file, const struct check_options *options)
 {
-    *checker = (struct checker){.in = {.file = file, .line = 1}};
+    *checker = (struct checker){.in = {.file = file, .at.line = 1}, .options = *options};
     checker->in.word = new_array(MAX_WORD + 1, 1);
     checker->cells = new_array(MAX_INPUTS + 1, sizeof *checker->cells);
 }
@@ -13,16 +14,21 @@ void checker_init(struct checker *checker, FILE *file)
 void checker_clear(struct checker *checker)
 {
     network_clear(&checker->net);
+    for (size_t p = 0; p < checker->part_count; p++)
+        part_clear(&checker->parts[p]);
+    free(checker->parts);
     free(checker->in.word);
     free(checker->cells);
 }
 
-static bool check_version(struct reader *in)
+static bool read_version(struct checker *checker)
 {
+    struct reader *in = &checker->in;
     if (!first_line(in) || !take_keyword(in, "crease-certificate"))
         return false;
-    if (!looking_at(in, "1"))
-        return reject(in, "this checker reads version 1 of the format only");
+    checker->is_closed = looking_at(in, "2");
+    if (!checker->is_closed && !looking_at(in, "1"))
+        return reject(in, "this checker reads version 1 and version 2 of the format only");
     return next_word(in) && next_line(in);
 }
 
@@ -52,6 +58,31 @@ static bool check_claims(struct checker *checker)
 bool check_certificate(struct checker *checker)
 {
     struct reader *in = &checker->in;
-    return check_version(in) && read_network(&checker->net, in) && read_min_dim(checker) &&
-           check_tree(checker) && check_claims(checker) && take_keyword(in, "end") && last_line(in);
+    if (!read_version(checker) || !read_network(&checker->net, in))
+        return false;
+    bool proved = checker->is_closed ? read_property(checker) && check_trees(checker)
+                                     : read_domain(checker) && read_min_dim(checker) &&
+                                           check_trees(checker) && check_claims(checker);
+    return proved && take_keyword(in, "end") && last_line(in);
+}
+
+enum check_verdict check_stream(FILE *report, FILE *certificate,
+                                const struct check_options *options, struct check_rejection *why)
+{
+    struct checker checker;
+    checker_init(&checker, certificate, options);
+    enum check_verdict verdict = check_certificate(&checker) ? CHECK_ACCEPTED : CHECK_REJECTED;
+    int cause = errno;
+    if (ferror(certificate))
+        verdict = CHECK_UNREADABLE;
+    else if (checker.stopped)
+        verdict = CHECK_STOPPED;
+    else if (verdict == CHECK_ACCEPTED)
+        report_acceptance(report, &checker);
+    else
+        report_rejection(report, &checker);
+    *why = checker.in.at;
+    checker_clear(&checker);
+    errno = cause;
+    return verdict;
 }

@@ -1,5 +1,7 @@
-/* Solves a homogeneous linear system. A mistake here can only reject a good certificate. */
+/* The two linear solvers. A mistake here can only cost time, or reject a good certificate. */
 #include "checker.h"
+
+#include <math.h>
 
 #define ENTRY(i, j) (matrix + (i)*columns + (j))
 
@@ -60,4 +62,48 @@ bool find_kernel(mpz_ptr solution, mpz_ptr matrix, size_t rows, size_t columns)
         mpz_divexact(solution + column, solution + column, ENTRY(i, column));
     }
     return true;
+}
+
+/* Gauss and Jordan's elimination in place. Exchanging rows exchanges the inverse's columns. */
+SIZED void invert(double *inverse, const double *matrix, size_t size)
+{
+    double a[MAX_ROUGH_SIZE * MAX_ROUGH_SIZE], top[MAX_ROUGH_SIZE];
+    size_t origin[MAX_ROUGH_SIZE];
+    EACH (i, size) {
+        origin[i] = i;
+        EACH (j, size)
+            a[i * size + j] = matrix[i * size + j];
+    }
+    EACH (k, size) {
+        size_t best = k;
+        double largest = 0;
+        EACH (later, size - k) {
+            double entry = fabs(a[(k + later) * size + k]);
+            best = entry > largest ? k + later : best;
+            largest = entry > largest ? entry : largest;
+        }
+        size_t chosen = origin[best];
+        origin[best] = origin[k];
+        origin[k] = chosen;
+        double scale = 1 / a[best * size + k];
+        EACH (j, size)
+            top[j] = j == k ? scale : a[best * size + j] * scale;
+        EACH (j, size)
+            a[best * size + j] = a[k * size + j];
+        EACH (i, size) {
+            double factor = a[i * size + k];
+            EACH (j, size)
+                a[i * size + j] =
+                    i == k ? top[j] : (j == k ? 0 : a[i * size + j]) - factor * top[j];
+        }
+    }
+    EACH (k, size)
+        EACH (i, size)
+            inverse[i * size + origin[k]] = a[i * size + k];
+}
+
+/* Writes size * size numbers that are near the inverse, if there is one. */
+void guess_inverse(double *inverse, const double *matrix, size_t size)
+{
+    BY_SIZE(size, invert, inverse, matrix);
 }

@@ -1,7 +1,19 @@
-/* Reads the network and its domain, and restates the network in integers. */
+/* Reads the network, and restates each of its linear functions in integers and in doubles. */
 #include "checker.h"
 
 #include <stdlib.h>
+
+static struct function *new_function(struct network *net)
+{
+    net->functions = reserve(net->functions, &net->function_room, net->function_count + 1,
+                             sizeof *net->functions);
+    struct function *function = &net->functions[net->function_count++];
+    *function = (struct function){.first_term = net->term_count};
+    mpq_init(function->slope);
+    mpq_set_ui(function->slope, 1, 1);
+    mpz_init_set_ui(function->scale, 1);
+    return function;
+}
 
 static struct term *new_term(struct network *net)
 {
@@ -9,11 +21,56 @@ static struct term *new_term(struct network *net)
     struct term *term = &net->terms[net->term_count++];
     term->signal = 0;
     mpq_init(term->weight);
+    mpz_inits(term->factor[0], term->factor[1], NULL);
     return term;
 }
 
-/* The rest of a line: a bias, then weights on signals below `readable`, in increasing order. */
-static bool read_terms(struct network *net, struct reader *in, size_t readable)
+/* A term's factor on the true preactivation of its signal or, if `scaled`, on that in integers. */
+static void find_factor(mpq_t factor, const struct network *net, const struct term *term,
+                        int positive, bool scaled)
+{
+    mpq_set(factor, term->weight);
+    if (term->signal <= net->inputs)
+        return;
+    const struct function *source = &net->functions[term->signal - net->inputs - 1];
+    if (!positive)
+        mpq_mul(factor, factor, source->slope);
+    if (scaled) {
+        mpz_mul(mpq_denref(factor), mpq_denref(factor), source->scale);
+        mpq_canonicalize(factor);
+    }
+}
+
+/* The scale is the least common denominator of the scaled factors, and multiplies them all. */
+static void clear_denominators(struct network *net, struct function *function)
+{
+    function->end_term = net->term_count;
+    net->rough_terms =
+        reserve(net->rough_terms, &net->rough_room, net->term_count, sizeof *net->rough_terms);
+    mpq_t factor;
+    mpq_init(factor);
+    for (size_t t = function->first_term; t < function->end_term; t++)
+        for (int positive = 0; positive < 2; positive++) {
+            find_factor(factor, net, &net->terms[t], positive, true);
+            mpz_lcm(function->scale, function->scale, mpq_denref(factor));
+        }
+    for (size_t t = function->first_term; t < function->end_term; t++)
+        for (int positive = 0; positive < 2; positive++) {
+            struct term *term = &net->terms[t];
+            find_factor(factor, net, term, positive, true);
+            mpz_divexact(term->factor[positive], function->scale, mpq_denref(factor));
+            mpz_mul(term->factor[positive], term->factor[positive], mpq_numref(factor));
+            find_factor(factor, net, term, positive, false);
+            net->rough_terms[t].signal = term->signal;
+            net->rough_terms[t].factor[positive] = rough_number(factor);
+        }
+    mpq_clear(factor);
+}
+
+/* The rest of a line: a bias, then weights in increasing order of their signals. Those are the
+ * inputs, and the functions of `readable`. */
+static bool read_terms(struct network *net, struct reader *in, struct function *function,
+                       struct span readable)
 {
     if (!take_rational(new_term(net)->weight, in))
         return false;
@@ -22,52 +79,19 @@ static bool read_terms(struct network *net, struct reader *in, size_t readable)
         size_t signal = 0;
         if (!take_term(&signal, term->weight, in))
             return false;
-        if (signal < lowest || signal >= readable)
+        if (signal < lowest || signal >= net->inputs + readable.end)
             return reject(in, "signal %zu is out of order, or not from an earlier layer", signal);
+        if (signal >= net->inputs && signal < net->inputs + readable.first)
+            return reject(in, "signal %zu is a neuron, and no input or output", signal);
         term->signal = lowest = signal + 1;
     }
+    clear_denominators(net, function);
     return next_line(in);
-}
-
-/* Divides each weight by the scale of its signal, and multiplies all by their least common
- * denominator L. The terms then sum to L z, which has the sign of the preactivation z. With slope
- * p/q, the walk takes q L z or p L z as the output: the true one times the scale q L. */
-static void clear_denominators(struct network *net, struct neuron *neuron)
-{
-    mpq_t factor;
-    mpq_init(factor);
-    mpz_set_ui(neuron->scale, 1);
-    for (size_t t = neuron->first_term; t < neuron->end_term; t++) {
-        struct term *term = &net->terms[t];
-        if (term->signal > net->inputs) {
-            mpq_set_z(factor, net->neurons[term->signal - net->inputs - 1].scale);
-            mpq_div(term->weight, term->weight, factor);
-        }
-        mpz_lcm(neuron->scale, neuron->scale, mpq_denref(term->weight));
-    }
-    mpq_set_z(factor, neuron->scale);
-    for (size_t t = neuron->first_term; t < neuron->end_term; t++)
-        mpq_mul(net->terms[t].weight, net->terms[t].weight, factor);
-    mpz_mul(neuron->scale, neuron->scale, mpq_denref(neuron->slope));
-    mpq_clear(factor);
-}
-
-static bool read_neuron(struct network *net, struct reader *in, size_t readable)
-{
-    struct neuron *neuron = &net->neurons[net->neuron_count++];
-    mpq_init(neuron->slope);
-    mpz_init(neuron->scale);
-    neuron->first_term = net->term_count;
-    if (!take_rational(neuron->slope, in) || !read_terms(net, in, readable))
-        return false;
-    neuron->end_term = net->term_count;
-    clear_denominators(net, neuron);
-    return true;
 }
 
 static bool read_layer(struct network *net, struct reader *in)
 {
-    size_t width = 0, readable = net->inputs + net->neuron_count;
+    size_t width = 0;
     if (!take_size(&width, in, 1, MAX_NEURONS, "the layer's width"))
         return false;
     size_t total = net->neuron_count + width;
@@ -76,46 +100,28 @@ static bool read_layer(struct network *net, struct reader *in)
                       MAX_INPUTS_TIMES_NEURONS);
     net->widths = reserve(net->widths, &net->layer_room, net->layer_count + 1, sizeof *net->widths);
     net->widths[net->layer_count++] = width;
-    net->neurons = reserve(net->neurons, &net->neuron_room, total, sizeof *net->neurons);
     if (!next_line(in))
         return false;
-    while (net->neuron_count < total)
-        if (!read_neuron(net, in, readable))
+    while (net->function_count < total) {
+        struct function *neuron = new_function(net);
+        if (!take_rational(neuron->slope, in) ||
+            !read_terms(net, in, neuron, (struct span){0, net->neuron_count}))
             return false;
+    }
+    net->neuron_count = total;
     return true;
 }
 
-/* The outputs cut nothing. They are in the file for the sake of the fingerprint. */
 static bool read_outputs(struct network *net, struct reader *in)
 {
     uintmax_t count = 0;
     if (!take_keyword(in, "outputs") ||
         !take_count(&count, in, 0, MAX_COUNT, "the number of outputs") || !next_line(in))
         return false;
-    for (; count > 0; count--)
-        if (!read_terms(net, in, net->inputs + net->neuron_count))
+    for (; net->output_count < count; net->output_count++)
+        if (!read_terms(net, in, new_function(net), (struct span){0, net->neuron_count}))
             return false;
     return true;
-}
-
-static bool read_domain(struct network *net, struct reader *in)
-{
-    if (!take_keyword(in, "domain"))
-        return false;
-    if (looking_at(in, "all"))
-        return next_word(in) && next_line(in);
-    if (!take_keyword(in, "box"))
-        return false;
-    net->bounds = new_array(2 * net->inputs, sizeof *net->bounds);
-    for (size_t i = 0; i < net->inputs; i++) {
-        mpq_ptr low = net->bounds[net->bound_count++], high = net->bounds[net->bound_count++];
-        mpq_inits(low, high, NULL);
-        if (!take_rational(low, in) || !take_rational(high, in))
-            return false;
-        if (mpq_cmp(low, high) >= 0)
-            return reject(in, "the box is empty in input %zu", i);
-    }
-    return next_line(in);
 }
 
 bool read_network(struct network *net, struct reader *in)
@@ -126,21 +132,40 @@ bool read_network(struct network *net, struct reader *in)
     while (looking_at(in, "layer"))
         if (!next_word(in) || !read_layer(net, in))
             return false;
-    return read_outputs(net, in) && read_domain(net, in);
+    return read_outputs(net, in);
+}
+
+bool read_condition(struct network *net, struct reader *in, bool is_strict)
+{
+    struct function *condition = new_function(net);
+    condition->is_strict = is_strict;
+    struct span outputs = {net->neuron_count, net->neuron_count + net->output_count};
+    return read_terms(net, in, condition, outputs);
+}
+
+/* Appends the function side * (x_input - bound). */
+void add_wall(struct network *net, size_t input, mpq_srcptr bound, int side)
+{
+    struct function *wall = new_function(net);
+    (side > 0 ? mpq_neg : mpq_set)(new_term(net)->weight, bound);
+    struct term *term = new_term(net);
+    term->signal = 1 + input;
+    mpq_set_si(term->weight, side, 1);
+    clear_denominators(net, wall);
 }
 
 void network_clear(struct network *net)
 {
-    for (size_t j = 0; j < net->neuron_count; j++) {
-        mpq_clear(net->neurons[j].slope);
-        mpz_clear(net->neurons[j].scale);
+    for (size_t j = 0; j < net->function_count; j++) {
+        mpq_clear(net->functions[j].slope);
+        mpz_clear(net->functions[j].scale);
     }
-    for (size_t t = 0; t < net->term_count; t++)
+    for (size_t t = 0; t < net->term_count; t++) {
         mpq_clear(net->terms[t].weight);
-    for (size_t i = 0; i < net->bound_count; i++)
-        mpq_clear(net->bounds[i]);
+        mpz_clears(net->terms[t].factor[0], net->terms[t].factor[1], NULL);
+    }
     free(net->widths);
-    free(net->neurons);
+    free(net->functions);
     free(net->terms);
-    free(net->bounds);
+    free(net->rough_terms);
 }

@@ -1,8 +1,8 @@
 /* The file as lines of words, and the words that are numbers. */
 #include "checker.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
-#include <string.h>
 
 static const char DIGITS[] = "0123456789";
 
@@ -10,7 +10,7 @@ bool reject(struct reader *in, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(in->reason, sizeof in->reason, format, arguments);
+    vsnprintf(in->at.reason, sizeof in->at.reason, format, arguments);
     va_end(arguments);
     return false;
 }
@@ -23,42 +23,41 @@ static bool is_blank(int c)
 /* Moves to the next line that has a word. Returns false at the end of the file. */
 static bool skip_empty_lines(struct reader *in)
 {
-    int c = getc_unlocked(in->file);
-    for (; is_blank(c) || c == '\n'; c = getc_unlocked(in->file))
-        in->line += c == '\n';
-    return ungetc(c, in->file) != EOF;
+    for (; in->ahead == '\n' || is_blank(in->ahead); in->ahead = getc_unlocked(in->file))
+        in->at.line += in->ahead == '\n';
+    return in->ahead != EOF;
 }
 
 /* Never passes a line end, so that a word cannot be taken from the following line. */
 bool next_word(struct reader *in)
 {
-    size_t length = 0;
-    int c = getc_unlocked(in->file);
+    FILE *file = in->file;
+    char *word = in->word;
+    size_t length = 0, digits = 0;
+    uintmax_t number = 0;
+    int c = in->ahead;
     while (is_blank(c))
-        c = getc_unlocked(in->file);
-    for (; c > ' ' && c <= '~'; c = getc_unlocked(in->file)) {
+        c = getc_unlocked(file);
+    for (; c > ' ' && c <= '~'; c = getc_unlocked(file)) {
         if (length == MAX_WORD)
             return reject(in, "a word has more than %d characters", MAX_WORD);
-        in->word[length++] = (char)c;
+        word[length++] = (char)c;
+        digits += c >= '0' && c <= '9';
+        number = 10 * number + (uintmax_t)(c - '0');
     }
-    in->word[length] = '\0';
-    if (c == EOF)
-        return reject(in, "the file ends in the middle of a line");
-    if (c == '\n')
-        ungetc(c, in->file);
-    else if (!is_blank(c))
-        return reject(in, "byte 0x%02x is not ASCII text", (unsigned)c);
-    return true;
+    word[length] = '\0';
+    in->number = digits == length && length >= 1 && length <= 18 ? number : UINTMAX_MAX;
+    in->ahead = c;
+    if (c == '\n' || is_blank(c))
+        return true;
+    return c == EOF ? reject(in, "the file ends in the middle of a line")
+                    : reject(in, "byte 0x%02x is not ASCII text", (unsigned)c);
 }
 
 bool first_line(struct reader *in)
 {
+    in->ahead = ' ';
     return skip_empty_lines(in) ? next_word(in) : reject(in, "the file is empty");
-}
-
-bool looking_at(const struct reader *in, const char *word)
-{
-    return strcmp(in->word, word) == 0;
 }
 
 static bool at_line_end(struct reader *in)
@@ -82,20 +81,11 @@ bool take_keyword(struct reader *in, const char *keyword)
     return looking_at(in, keyword) ? next_word(in) : reject(in, "expected '%s'", keyword);
 }
 
-/* Returns the end of the number that starts text, or NULL. 18 digits cannot overflow. */
-static const char *parse_count(uintmax_t *value, const char *text)
-{
-    size_t length = 0;
-    for (*value = 0; length < 18 && text[length] >= '0' && text[length] <= '9'; length++)
-        *value = *value * 10 + (uintmax_t)(text[length] - '0');
-    return length > 0 ? text + length : NULL;
-}
-
 bool take_count(uintmax_t *value, struct reader *in, uintmax_t low, uintmax_t high,
                 const char *what)
 {
-    const char *end = parse_count(value, in->word);
-    if (end == NULL || *end != '\0' || *value < low || *value > high)
+    *value = in->number;
+    if (*value < low || *value > high)
         return reject(in, "expected %s, from %ju to %ju", what, low, high);
     return next_word(in);
 }
@@ -132,10 +122,10 @@ bool take_rational(mpq_t value, struct reader *in)
 
 bool take_term(size_t *signal, mpq_t weight, struct reader *in)
 {
-    uintmax_t number = 0;
-    const char *end = parse_count(&number, in->word);
-    if (end == NULL || *end != ':' || number > MAX_INPUTS + MAX_NEURONS ||
-        !parse_rational(weight, end + 1))
+    size_t digits = strspn(in->word, DIGITS);
+    uintmax_t number = strtoumax(in->word, NULL, 10);
+    if (digits < 1 || digits > 18 || in->word[digits] != ':' || number >= SIZE_MAX ||
+        !parse_rational(weight, in->word + digits + 1))
         return reject(in, "expected a signal and its weight, such as 2:-1/8");
     *signal = (size_t)number;
     return next_word(in);

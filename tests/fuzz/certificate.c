@@ -2,6 +2,7 @@
 // Seeds: tests/fixtures/certificates/*.cert data/certificates/counter-monotone-*.cert
 // Sources: tests/support/checking.c src/checker/certificate.c src/checker/evidence.c
 // Sources: src/checker/kernel.c src/checker/memory.c src/checker/network.c
+// Sources: src/checker/path.c src/checker/property.c src/checker/report.c src/checker/rough.c
 // Sources: src/checker/walk.c src/checker/words.c
 #include "fuzz/fuzz.h"
 

@@ -8,9 +8,10 @@ COMMANDS += certify
 src_cli_libcli_la_SOURCES += src/cli/certify.c
 
 # crease-check is compiled without the library's include paths, and linked with GMP alone.
-CHECKER_FILES = src/checker/certificate.c src/checker/checker.h src/checker/evidence.c \
-	src/checker/kernel.c src/checker/memory.c src/checker/network.c src/checker/walk.c \
-	src/checker/words.c
+CHECKER_FILES = src/checker/certificate.c src/checker/check.h src/checker/checker.h \
+	src/checker/evidence.c src/checker/kernel.c src/checker/memory.c src/checker/network.c \
+	src/checker/path.c src/checker/property.c src/checker/report.c src/checker/rough.c \
+	src/checker/walk.c src/checker/words.c
 bin_PROGRAMS += src/crease-check
 src_crease_check_SOURCES = src/checker/main.c $(CHECKER_FILES)
 src_crease_check_CPPFLAGS = -D_POSIX_C_SOURCE=200809L $(GMP_CFLAGS)
