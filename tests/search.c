@@ -148,7 +148,7 @@ START_TEST(scaling_to_integers_is_exact)
     for (int i = 0; i < 2; i++) {
         crease_counts_init(counts + i);
         ASSERT_OK(crease_count(counts + i, &net, &(crease_count_options){.cells = true}, &err));
-        crease_round_net(&net, &(crease_trial_property){never, NULL});
+        crease_round_net(&net, &(crease_trial_property){{never, NULL}, true});
     }
     assert_integers(&net, 0);
     test_assert_same_counts(counts, counts + 1);
@@ -247,8 +247,54 @@ START_TEST(a_box_may_fix_an_input)
 }
 END_TEST
 
+static bool output_at_zero(fmpq_t value, const void *context, const crease_net *net)
+{
+    (void)context;
+    fmpq *zero = crease_rationals_new(net->dim);
+    crease_net_eval(value, NULL, NULL, net, zero);
+    crease_rationals_free(zero, net->dim);
+    return true;
+}
+
+/* No network of integers passes, and scaling the output spoils one that does. */
+static bool has_small_output(const void *context, const crease_net *net)
+{
+    fmpq_t value;
+    fmpq_init(value);
+    output_at_zero(value, context, net);
+    bool small = fmpq_sgn(value) > 0 && fmpq_cmp_si(value, 1) < 0;
+    fmpq_clear(value);
+    return small;
+}
+
+START_TEST(a_callers_own_test_and_objective_are_kept)
+{
+    const crease_architecture shape = {2, 2, (slong[]){4, 3}};
+    const crease_search_options options = {{shape, shape, 0, (uint64_t)_i}, .trials = 100};
+    const crease_net_test test = {has_small_output, NULL};
+    crease_search_result result;
+    crease_net net;
+    crease_net_init(&net, 0);
+    ASSERT_OK(crease_search_by(&result, &net, &test, &options, &err));
+    ck_assert(result.found);
+    ASSERT_OK(crease_shrink_by(&net, &test, &options, &err));
+    ck_assert(has_small_output(NULL, &net) && net.dim == 2 && net.layers == 2 && net.neurons == 2);
+
+    fmpq *values = crease_rationals_new(3);
+    slong trials = 0;
+    ASSERT_OK(crease_net_random(&net, &options.sampler, 1, &err));
+    ASSERT_OK(crease_maximise_by(values, values + 1, &trials, &net,
+                                 &(crease_net_measure){output_at_zero, NULL}, &options, &err));
+    output_at_zero(values + 2, NULL, &net);
+    ck_assert(fmpq_cmp(values + 1, values) > 0 && fmpq_equal(values + 1, values + 2));
+    crease_rationals_free(values, 3);
+    crease_net_clear(&net);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_callers_own_test_and_objective_are_kept, 0, 6);
     tcase_add_test(tests, gaussians_follow_the_normal_distribution);
     tcase_add_loop_test(tests, a_seed_keeps_its_network, 0, CREASE_FAMILIES);
     tcase_add_loop_test(tests, families_and_ranges_are_respected, 0, CREASE_FAMILIES);

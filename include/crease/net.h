@@ -73,6 +73,9 @@ void crease_net_init(crease_net *net, slong dim);
 void crease_net_clear(crease_net *net);
 void crease_net_swap(crease_net *a, crease_net *b);
 
+/* Makes result a copy of net, with its origins and notes. */
+void crease_net_copy(crease_net *result, const crease_net *net);
+
 /* Appends a hidden layer of width >= 1, copying pre, slope and origin, which may be net's own.
  * slope may be NULL for ReLU and origin may be NULL. Fails with CREASE_ESHAPE if a form reads a
  * signal that does not exist yet and with CREASE_ELIMIT past the limits above; net is then

@@ -99,6 +99,36 @@ crease_status crease_maximise(fmpq_t first, fmpq_t best, slong *trials, crease_n
                               crease_objective objective, const crease_search_options *options,
                               crease_error *err);
 
+/* The same three for a conjecture or an objective of the caller's own. They call it on the caller's
+ * thread, which may end the work by setting the run's stop flag, and use neither box nor budget. */
+
+/* Whether a network is a counterexample. */
+typedef struct {
+    bool (*holds)(const void *context, const crease_net *net);
+    const void *context;
+} crease_net_test;
+
+/* Sets value, or returns false if the network has none. */
+typedef struct {
+    bool (*measure)(fmpq_t value, const void *context, const crease_net *net);
+    const void *context;
+} crease_net_measure;
+
+/* Of the result it sets only `trials` and `found`. */
+crease_status crease_search_by(crease_search_result *result, crease_net *net,
+                               const crease_net_test *test, const crease_search_options *options,
+                               crease_error *err);
+
+/* net must pass the test, and still does afterwards. It keeps its number of layers and the
+ * sampler's least number of inputs, and a row that fails the test as integers stays as it is. */
+crease_status crease_shrink_by(crease_net *net, const crease_net_test *test,
+                               const crease_search_options *options, crease_error *err);
+
+/* Fails with CREASE_EINPUT if the first network has no value. */
+crease_status crease_maximise_by(fmpq_t first, fmpq_t best, slong *trials, crease_net *net,
+                                 const crease_net_measure *objective,
+                                 const crease_search_options *options, crease_error *err);
+
 CREASE_END_DECLS
 
 #endif

@@ -185,6 +185,14 @@ void crease_net_prefix(crease_net *result, const crease_net *net, slong neurons)
     crease_net_clear(&prefix);
 }
 
+void crease_net_copy(crease_net *result, const crease_net *net)
+{
+    if (!result || !net || result == net)
+        return;
+    crease_net_prefix(result, net, net->neurons);
+    crease_net_set_outputs(result, net->out, net->outputs, net->origin[net->layers], NULL);
+}
+
 crease_status crease_net_with_output(crease_net *result, const crease_net *net, crease_error *err)
 {
     CREASE_REQUIRE(result && net, err);

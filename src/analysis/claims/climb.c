@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     crease_objective objective;
+    const crease_net_measure *own; /* instead, unless it is NULL */
     const crease_search_options *options;
     const crease_net *current;
     const fmpq *best;
@@ -33,6 +34,13 @@ typedef struct {
 
 static crease_status measure(fmpq_t value, const crease_net *net, const climb *c, crease_error *err)
 {
+    if (c->own && c->own->measure(value, c->own->context, net))
+        return CREASE_OK;
+    if (c->own)
+        return crease_run_stopped(c->options->run)
+                   ? crease_fail(err, CREASE_ESTOPPED, "stopped")
+                   : crease_fail(err, CREASE_EINPUT,
+                                 "the objective has no value on the first network");
     crease_run run = crease_trial_run(c->options->run);
     crease_count_options options = {.box = c->options->box, .run = &run};
     crease_counts counts;
@@ -113,7 +121,8 @@ static void run_generation(climb *c, crease_net *net, fmpq_t best)
 {
     c->count = (int)FLINT_MIN(GENERATION, c->options->trials - c->trials);
     c->next = 0;
-    crease_in_parallel(FLINT_MIN(crease_run_threads(c->options->run), c->count), try_changes, c);
+    const int threads = c->own ? 1 : crease_run_threads(c->options->run);
+    crease_in_parallel(FLINT_MIN(threads, c->count), try_changes, c);
     for (candidate *changed = c->candidates; changed < c->candidates + c->count; changed++) {
         if (changed->measured && fmpq_cmp(changed->value, best) >= 0) {
             fmpq_set(best, changed->value);
@@ -136,16 +145,17 @@ static bool keeps_best(const void *context, const crease_net *net)
     return kept;
 }
 
-crease_status crease_maximise(fmpq_t first, fmpq_t best, slong *trials, crease_net *net,
-                              crease_objective objective, const crease_search_options *options,
-                              crease_error *err)
+static crease_status climb_from(fmpq_t first, fmpq_t best, slong *trials, crease_net *net, climb c,
+                                crease_error *err)
 {
     if (!first || !best || !trials)
         return crease_fail(err, CREASE_EINPUT, "a climb needs room for its values and its trials");
-    climb c = {.objective = objective, .options = options, .current = net, .best = best};
+    const crease_search_options *options = c.options;
+    c.current = net;
+    c.best = best;
     *trials = -1;
-    if ((unsigned)objective > CREASE_DIAMETER)
-        return crease_fail(err, CREASE_EINPUT, "there is no objective number %d", (int)objective);
+    if ((unsigned)c.objective > CREASE_DIAMETER)
+        return crease_fail(err, CREASE_EINPUT, "there is no objective number %d", (int)c.objective);
     crease_status status = crease_check_trial(net, options, err);
     if (status == CREASE_OK)
         status = measure(first, net, &c, err);
@@ -164,7 +174,23 @@ crease_status crease_maximise(fmpq_t first, fmpq_t best, slong *trials, crease_n
         fmpq_clear(c.candidates[i].value);
     }
     if (!crease_run_stopped(options->run))
-        crease_round_net(net, &(crease_trial_property){keeps_best, &c});
+        crease_round_net(net, &(crease_trial_property){{keeps_best, &c}, !c.own});
     return crease_run_stopped(options->run) ? crease_fail(err, CREASE_ESTOPPED, "stopped")
                                             : CREASE_OK;
+}
+
+crease_status crease_maximise(fmpq_t first, fmpq_t best, slong *trials, crease_net *net,
+                              crease_objective objective, const crease_search_options *options,
+                              crease_error *err)
+{
+    return climb_from(first, best, trials, net, (climb){.objective = objective, .options = options},
+                      err);
+}
+
+crease_status crease_maximise_by(fmpq_t first, fmpq_t best, slong *trials, crease_net *net,
+                                 const crease_net_measure *objective,
+                                 const crease_search_options *options, crease_error *err)
+{
+    CREASE_REQUIRE(objective && objective->measure, err);
+    return climb_from(first, best, trials, net, (climb){.own = objective, .options = options}, err);
 }

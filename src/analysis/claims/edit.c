@@ -94,11 +94,6 @@ void crease_net_drop_signal(crease_net *result, const crease_net *net, slong sig
             (crease_signal_range){signal, signal + 1});
 }
 
-void crease_net_copy(crease_net *result, const crease_net *net)
-{
-    rebuild(result, net, 0, net->dim, (crease_signal_range){0, 0});
-}
-
 void crease_form_get_weight(fmpq_t weight, const crease_form *form, slong signal)
 {
     fmpq_zero(weight);

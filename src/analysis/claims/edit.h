@@ -22,8 +22,6 @@ void crease_net_tail(crease_net *result, const crease_net *net, slong layer);
 /* Sets result to net without an input or a neuron, whose value becomes 0. */
 void crease_net_drop_signal(crease_net *result, const crease_net *net, slong signal);
 
-void crease_net_copy(crease_net *result, const crease_net *net);
-
 /* The weight of a signal, which may be absent or become zero. Signal -1 stands for the bias. */
 void crease_form_get_weight(fmpq_t weight, const crease_form *form, slong signal);
 void crease_form_set_weight(crease_form *form, slong signal, const fmpq_t weight);

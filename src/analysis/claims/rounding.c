@@ -7,6 +7,11 @@
 /* Past this height a row is scaled to integers exactly, with no rounding. */
 #define MAX_HEIGHT (WORD(1) << 24)
 
+static bool has(const crease_trial_property *property, const crease_net *net)
+{
+    return property->test.holds(property->test.context, net);
+}
+
 static void scale_number(fmpq_t result, const fmpq_t number, const fmpq_t factor)
 {
     fmpq_mul(result, number, factor);
@@ -64,9 +69,10 @@ static void round_row(crease_net *net, slong row, const crease_trial_property *p
         fmpq_div(factor, factor, height);
         bool unrounded = target > MAX_HEIGHT || fmpq_cmp(factor, exact) >= 0;
         scale_row(&trial, net, row, unrounded ? exact : factor);
-        done = unrounded || property->holds(property->context, &trial);
-        if (done)
+        bool kept = (unrounded && property->scale_free) || has(property, &trial);
+        if (kept)
             crease_net_swap(net, &trial);
+        done = kept || unrounded;
     }
     crease_net_clear(&trial);
     fmpq_clear(height);
@@ -88,7 +94,7 @@ static void try_unit_output(crease_net *net, slong output, const crease_trial_pr
     for (slong signal = inputs.from; signal < inputs.to; signal++)
         crease_form_set_weight(trial.out + output, signal, one);
     fmpq_clear(one);
-    if (property->holds(property->context, &trial))
+    if (has(property, &trial))
         crease_net_swap(net, &trial);
     crease_net_clear(&trial);
 }
@@ -102,7 +108,7 @@ void crease_round_net(crease_net *net, const crease_trial_property *property)
     }
 }
 
-/* Takes off the whole of one weight, or else half, a quarter and so on down to 1. */
+/* Takes off the whole part of one weight, or else half, a quarter and so on down to 1. */
 static bool lower_weight(crease_net *net, slong row, slong signal,
                          const crease_trial_property *property)
 {
@@ -112,12 +118,13 @@ static bool lower_weight(crease_net *net, slong row, slong signal,
     fmpq_init(held);
     fmpq_init(lower);
     crease_form_get_weight(held, form, signal);
-    fmpz_init_set(step, fmpq_numref(held));
+    fmpz_init(step);
+    fmpz_tdiv_q(step, fmpq_numref(held), fmpq_denref(held));
     bool lowered = false;
     for (; !lowered && !fmpz_is_zero(step); fmpz_tdiv_q_2exp(step, step, 1)) {
         fmpq_sub_fmpz(lower, held, step);
         crease_form_set_weight(form, signal, lower);
-        lowered = property->holds(property->context, net);
+        lowered = has(property, net);
     }
     if (!lowered)
         crease_form_set_weight(form, signal, held);

@@ -147,3 +147,27 @@ crease_status crease_search(crease_search_result *result, crease_net *net,
     }
     return result->found ? crease_net_random(net, sampler, result->trials, err) : status;
 }
+
+crease_status crease_search_by(crease_search_result *result, crease_net *net,
+                               const crease_net_test *test, const crease_search_options *options,
+                               crease_error *err)
+{
+    CREASE_REQUIRE(result && net && test && test->holds && options, err);
+    *result = (crease_search_result){0};
+    crease_net drawn;
+    crease_net_init(&drawn, 0);
+    crease_status status = CREASE_OK;
+    while (status == CREASE_OK && !result->found && result->trials < options->trials) {
+        status = crease_net_random(&drawn, &options->sampler, result->trials + 1, err);
+        result->found = status == CREASE_OK && test->holds(test->context, &drawn);
+        if (!result->found && crease_run_stopped(options->run))
+            status = crease_fail(err, CREASE_ESTOPPED, "stopped");
+        result->trials += status == CREASE_OK;
+        crease_run_report(options->run, "trials", (uint64_t)result->trials,
+                          (double)result->trials / (double)options->trials);
+    }
+    if (result->found)
+        crease_net_swap(net, &drawn);
+    crease_net_clear(&drawn);
+    return status;
+}

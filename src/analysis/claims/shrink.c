@@ -9,14 +9,16 @@
 enum { REDRAWS = 3000 };
 
 typedef struct {
-    crease_conjecture conjecture;
+    crease_trial_property property;
+    const crease_conjecture *conjecture; /* NULL if the test is the caller's own */
     const crease_search_options *options;
+    slong least_dim, least_width;
 } goal;
 
 static bool refutes(const void *context, const crease_net *net)
 {
     const goal *g = context;
-    return crease_try(NULL, net, &g->conjecture, g->options) == CREASE_FAILS;
+    return crease_try(NULL, net, g->conjecture, g->options) == CREASE_FAILS;
 }
 
 /* Injectivity is left out: it is costly, and no network fails it. */
@@ -30,9 +32,10 @@ static crease_claim_set assumptions_met(const crease_net *net, const crease_sear
     return met;
 }
 
-static bool may_drop_input(const crease_net *net, const goal *g)
+/* Layer -1 is the inputs. */
+static bool may_narrow(const crease_net *net, slong layer, const goal *g)
 {
-    return net->dim > 1 && !g->options->box;
+    return layer < 0 ? net->dim > g->least_dim : crease_net_width(net, layer) > g->least_width;
 }
 
 static bool drop_one(crease_net *net, const goal *g)
@@ -40,11 +43,12 @@ static bool drop_one(crease_net *net, const goal *g)
     crease_net smaller;
     crease_net_init(&smaller, 0);
     bool dropped = false;
-    slong lowest = may_drop_input(net, g) ? 0 : net->dim;
     for (slong signal = net->dim + net->neurons - 1;
-         signal >= lowest && !dropped && !crease_run_stopped(g->options->run); signal--) {
+         signal >= 0 && !dropped && !crease_run_stopped(g->options->run); signal--) {
+        if (!may_narrow(net, crease_net_layer_of(net, signal - net->dim), g))
+            continue;
         crease_net_drop_signal(&smaller, net, signal);
-        dropped = refutes(g, &smaller);
+        dropped = g->property.test.holds(g->property.test.context, &smaller);
     }
     if (dropped)
         crease_net_swap(net, &smaller);
@@ -63,19 +67,33 @@ static bool redraw(crease_net *net, slong layer, const goal *g)
     crease_search_options options = *g->options;
     options.sampler.least = options.sampler.most = shape;
     options.sampler.families &= (1U << CREASE_FAMILIES) - 1; /* a cube has another shape */
-    options.trials = REDRAWS;
+    options.trials = g->conjecture ? REDRAWS : FLINT_MIN(REDRAWS, options.trials);
     crease_search_result result;
-    crease_status status = crease_search(&result, net, &g->conjecture, &options, NULL);
+    crease_status status = g->conjecture
+                               ? crease_search(&result, net, g->conjecture, &options, NULL)
+                               : crease_search_by(&result, net, &g->property.test, &options, NULL);
     flint_free(widths);
     return status == CREASE_OK && result.found;
 }
 
 static bool redraw_smaller(crease_net *net, const goal *g)
 {
-    for (slong layer = net->layers - 1; layer >= (may_drop_input(net, g) ? -1 : 0); layer--)
-        if (redraw(net, layer, g))
+    for (slong layer = net->layers - 1; layer >= -1; layer--)
+        if (may_narrow(net, layer, g) && redraw(net, layer, g))
             return true;
     return false;
+}
+
+static crease_status shrink(crease_net *net, const goal *g, crease_error *err)
+{
+    while (drop_one(net, g) || redraw_smaller(net, g))
+        continue;
+    do {
+        crease_round_net(net, &g->property);
+        crease_lower_weights(net, &g->property);
+    } while (drop_one(net, g));
+    return crease_run_stopped(g->options->run) ? crease_fail(err, CREASE_ESTOPPED, "stopped")
+                                               : CREASE_OK;
 }
 
 crease_status crease_shrink(crease_net *net, crease_claim claim, crease_claim_set assumed,
@@ -86,17 +104,21 @@ crease_status crease_shrink(crease_net *net, crease_claim claim, crease_claim_se
     crease_status status = crease_check_trial(net, options, err);
     if (status != CREASE_OK)
         return status;
-    goal g = {{CREASE_CLAIM_BIT(claim), assumed | assumptions_met(net, options)}, options};
-    crease_trial_property property = {refutes, &g};
+    const crease_conjecture conjecture = {CREASE_CLAIM_BIT(claim),
+                                          assumed | assumptions_met(net, options)};
+    const goal g = {{{refutes, &g}, true}, &conjecture, options, options->box ? net->dim : 1, 0};
     if (!refutes(&g, net) && !crease_run_stopped(options->run))
         return crease_fail(err, CREASE_EINPUT, "the network is no counterexample to %s",
                            crease_claim_name(claim));
-    while (drop_one(net, &g) || redraw_smaller(net, &g))
-        continue;
-    do {
-        crease_round_net(net, &property);
-        crease_lower_weights(net, &property);
-    } while (drop_one(net, &g));
-    return crease_run_stopped(options->run) ? crease_fail(err, CREASE_ESTOPPED, "stopped")
-                                            : CREASE_OK;
+    return shrink(net, &g, err);
+}
+
+crease_status crease_shrink_by(crease_net *net, const crease_net_test *test,
+                               const crease_search_options *options, crease_error *err)
+{
+    CREASE_REQUIRE(net && test && test->holds && options, err);
+    if (!test->holds(test->context, net) && !crease_run_stopped(options->run))
+        return crease_fail(err, CREASE_EINPUT, "the network is no counterexample");
+    const goal g = {{*test, false}, NULL, options, FLINT_MAX(options->sampler.least.dim, 1), 1};
+    return shrink(net, &g, err);
 }

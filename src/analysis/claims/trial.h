@@ -18,14 +18,15 @@ crease_status crease_check_trial(const crease_net *net, const crease_search_opti
 /* The run for a single trial: one thread, no progress, and the same stop flag. */
 crease_run crease_trial_run(const crease_run *run);
 
-/* A property that depends only on the cells and on which rows are independent, so that scaling a
- * neuron by a positive number keeps it. */
+/* A property is `scale_free` if it depends only on the cells and on which rows are independent, so
+ * that scaling a row by a positive number keeps it. */
 typedef struct {
-    bool (*holds)(const void *context, const crease_net *net);
-    const void *context;
+    crease_net_test test;
+    bool scale_free;
 } crease_trial_property;
 
-/* Rounds each row of net, which has the property, to the smallest integers that keep it. */
+/* Rounds each row of net, which has the property, to the smallest integers that keep it, if
+ * any do. */
 void crease_round_net(crease_net *net, const crease_trial_property *property);
 
 /* Moves the neurons' integer weights towards zero for as long as that keeps the property. */
