@@ -29,6 +29,12 @@ typedef struct {
 crease_status crease_net_read(crease_net *net, const char *path, const crease_read_options *options,
                               crease_error *err);
 
+/* The same for the unpacked content of such a file. `name` stands for its path, in messages and
+ * where an ONNX model refers to external data. */
+crease_status crease_net_read_bytes(crease_net *net, const void *bytes, size_t size,
+                                    const char *name, const crease_read_options *options,
+                                    crease_error *err);
+
 CREASE_END_DECLS
 
 #endif

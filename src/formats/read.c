@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "base/fail.h"
+#include "base/memory.h"
 #include "formats/certificate.h"
 #include "formats/native.h"
 #include "formats/nnet.h"
@@ -175,19 +176,40 @@ static bool read_certificate_head(crease_source *source, const char *path)
     return source->bytes != NULL;
 }
 
+static crease_status read_named(crease_net *net, const crease_source *source,
+                                const crease_read_options *options, crease_error *err)
+{
+    const crease_read_options none = {0};
+    crease_status status = crease_read_source(net, source, options ? options : &none, err);
+    if (status != CREASE_OK)
+        crease_error_locate(err, "%s", source->path);
+    return status;
+}
+
 crease_status crease_net_read(crease_net *net, const char *path, const crease_read_options *options,
                               crease_error *err)
 {
-    const crease_read_options none = {0};
     crease_source source;
     crease_status status = read_certificate_head(&source, path)
                                ? CREASE_OK
                                : crease_source_read(&source, path, CREASE_MAX_MODEL_BYTES, err);
-    if (status == CREASE_OK) {
-        status = crease_read_source(net, &source, options ? options : &none, err);
-        if (status != CREASE_OK)
-            crease_error_locate(err, "%s", path);
-    }
+    if (status == CREASE_OK)
+        status = read_named(net, &source, options, err);
     crease_source_clear(&source);
+    return status;
+}
+
+crease_status crease_net_read_bytes(crease_net *net, const void *bytes, size_t size,
+                                    const char *name, const crease_read_options *options,
+                                    crease_error *err)
+{
+    CREASE_REQUIRE(net && bytes && name, err);
+    if (size > CREASE_MAX_MODEL_BYTES)
+        return crease_fail(err, CREASE_ELIMIT, "%s: larger than the limit of %zu bytes", name,
+                           (size_t)CREASE_MAX_MODEL_BYTES);
+    const crease_source source = {name, memcpy(crease_alloc((slong)size + 1, 1), bytes, size),
+                                  size};
+    crease_status status = read_named(net, &source, options, err);
+    flint_free(source.bytes);
     return status;
 }
