@@ -28,7 +28,7 @@ src_libwhole_la_LIBADD = $(src_libcrease_la_OBJECTS) $(KERNELS)
 src_libwhole_la_DEPENDENCIES = $(src_libwhole_la_LIBADD)
 
 bin_PROGRAMS = src/crease
-src_crease_SOURCES = src/cli/main.c
+src_crease_SOURCES = src/cli/main.c $(TERMINAL_FILES)
 src_crease_LDADD = $(PROGRAM_PARTS) $(DEPENDENCY_LIBS)
 src_crease_DEPENDENCIES = $(PROGRAM_PARTS)
 PROGRAM_PARTS = src/cli/libcli.la src/libwhole.la

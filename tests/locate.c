@@ -1,6 +1,8 @@
 /* Locating points, through the public API and the command. */
 #include "support/support.h"
 
+#include <flint/ulong_extras.h>
+
 #include <string.h>
 
 #define POINTS 24
@@ -228,8 +230,53 @@ START_TEST(points_keep_their_fixed_coordinates)
 }
 END_TEST
 
+/* Of all the sign sequences there are, exactly the regions' have a point, and it has those signs.
+ */
+START_TEST(signs_lead_to_a_point_only_if_they_are_a_regions)
+{
+    crease_rng rng = crease_rng_seeded(_i);
+    crease_net net;
+    crease_box box;
+    crease_counts counts;
+    test_net_degenerate(&net, &rng, 3, 5);
+    test_box_small(&box, &rng, net.dim);
+    const crease_box *domain = _i % 2 ? &box : NULL;
+    crease_counts_init(&counts);
+    ASSERT_OK(crease_count(&counts, &net, &(crease_count_options){.box = domain}, &err));
+    fmpq *point = crease_rationals_new(net.dim);
+    int8_t signs[5], there[5];
+    slong found = 0;
+    for (ulong code = 0; code < n_pow(3, (ulong)net.neurons); code++) {
+        for (slong i = 0; i < net.neurons; i++)
+            signs[i] = (int8_t)(code / n_pow(3, (ulong)i) % 3 - 1);
+        if (crease_point_of(point, &net, domain, signs, NULL) != CREASE_OK)
+            continue;
+        crease_net_eval(NULL, there, NULL, &net, point);
+        ck_assert(crease_box_contains(domain, point));
+        ck_assert_mem_eq(there, signs, (size_t)net.neurons);
+        found++;
+    }
+    ck_assert_int_eq(found, fmpz_get_si(counts.regions));
+    crease_rationals_free(point, net.dim);
+    crease_counts_clear(&counts);
+    crease_box_clear(&box);
+    crease_net_clear(&net);
+}
+END_TEST
+
+START_TEST(regions_may_start_from_signs)
+{
+    const char *list = "crease regions data/examples/triangle.json --limit 1 --signs";
+    ck_assert_str_eq(test_run("%s +--", list)->out, "signs,degree,bounded\n+--,2,false\n");
+    test_run_refused("no region has these signs", "%s ---", list);
+    test_run_refused("each of the 3 neurons", "%s ++", list);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
+    tcase_add_loop_test(tests, signs_lead_to_a_point_only_if_they_are_a_regions, 0, test_seeds(60));
+    tcase_add_test(tests, regions_may_start_from_signs);
     tcase_add_loop_test(tests, points_are_where_a_whole_walk_finds_them, 0, test_seeds(120));
     tcase_add_test(tests, a_stop_ends_the_work_on_one_region);
     tcase_add_test(tests, bad_arguments_get_a_status);

@@ -41,6 +41,11 @@ typedef enum {
 crease_status crease_place_of(crease_place *place, const crease_net *net, const crease_box *box,
                               const fmpq *point, crease_error *err);
 
+/* The converse: writes a point of the region that has these signs, one for each neuron. Fails with
+ * CREASE_EINPUT if there is no such region, and with CREASE_ESHAPE if the box does not fit. */
+crease_status crease_point_of(fmpq *point, const crease_net *net, const crease_box *box,
+                              const int8_t *signs, crease_error *err);
+
 /* "region", "crease", "outside" or "not reached". */
 const char *crease_place_name(crease_place place);
 

@@ -1,9 +1,12 @@
-/* The frame that every command uses. Only src/cli prints or exits. */
+/* The frame that every command uses. A command also runs inside Python, beside others, so it
+ * writes only to the streams that it is given and keeps no state between runs; see host.h. */
 #ifndef CREASE_CLI_CLI_H
 #define CREASE_CLI_CLI_H
 
 #include <crease/crease.h>
 #include <crease/json.h>
+
+#include "cli/host.h"
 
 /* Exit statuses. A function here that returns one has printed the reason for a CLI_BAD. */
 enum { CLI_DONE = 0, CLI_REFUTED = 1, CLI_BAD = 2, CLI_STOPPED = 3 };
@@ -39,6 +42,7 @@ typedef struct {
     const char **operands;
     cli_setting *settings;
     bool json;        /* the report is to be JSON */
+    FILE *console;    /* standard output, or what stands for it */
     FILE *out;        /* where the report goes */
     cli_sink *report; /* out's file or NULL; the frame commits it unless the status is CLI_BAD */
     crease_run run;   /* threads, the stop flag and the progress line */
@@ -72,7 +76,7 @@ int cli_choice(int *index, const cli_args *args, const char *name, const char *c
 
 /* output.c */
 
-/* Prints "crease: MESSAGE" on standard error, with `options` spelt as flags. */
+/* In a program, prints "crease: MESSAGE" on standard error, with `options` spelt as flags. */
 void cli_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
 #define cli_fail(...) (cli_message(__VA_ARGS__), (int)CLI_BAD)
 
@@ -123,9 +127,6 @@ struct cli_sink {
 int cli_sink_open(cli_sink *sink, const char *path);
 int cli_sink_commit(cli_sink *sink);
 void cli_sink_discard(cli_sink *sink);
-
-/* ending.c: for work that answers a stop at once, but may need long to write what it has found. */
-void cli_allow_slow_writing(void);
 
 /* counts_report.c */
 

@@ -20,7 +20,8 @@ static atomic_int stop_requested;
 static atomic_bool can_stop, answered, writing;
 static _Atomic double requested_at, worked_at_request, worked_at_turn;
 
-void cli_end_now(int status, const char *message)
+/* Removes unfinished files, prints message as it is and exits. */
+static _Noreturn void end_now(int status, const char *message)
 {
     crease_abandon_outputs(); /* only one caller returns from this */
     cli_erase_progress();
@@ -38,7 +39,7 @@ static void ring_in(double seconds)
 
 static void give_up(void)
 {
-    cli_end_now(CLI_STOPPED, "crease: stopped before the result was ready\n");
+    end_now(CLI_STOPPED, "crease: stopped before the result was ready\n");
 }
 
 static double seconds_worked(void)
@@ -96,7 +97,7 @@ static void on_fatal_signal(int number)
 
 static void on_out_of_memory(void)
 {
-    cli_end_now(CLI_BAD, "crease: out of memory\n");
+    end_now(CLI_BAD, "crease: out of memory\n");
 }
 
 static void handle(int number, void (*handler)(int))

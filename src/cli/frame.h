@@ -1,4 +1,4 @@
-/* What the programs' main functions use, beside cli.h. */
+/* What the commands' hosts use, beside cli.h. */
 #ifndef CREASE_CLI_FRAME_H
 #define CREASE_CLI_FRAME_H
 
@@ -6,6 +6,16 @@
 
 /* Runs the command that argv names, out of a list that ends with NULL. Returns the exit status. */
 int cli_main(const char *program, const cli_command *const *commands, int argc, char **argv);
+
+/* run.c: runs args->command on the words that follow its name, and returns the exit status. The
+ * caller has set args->console, and the run's stop flag and progress. */
+int cli_run(cli_args *args, int count, char **words);
+
+/* The command of that name, or NULL. */
+const cli_command *cli_find_command(const cli_command *const *commands, const char *name);
+
+/* commands.c: those of the program crease, and then NULL. */
+extern const cli_command *const cli_commands[];
 
 /* Option number `index` of a command, its own options first, or NULL past the last. */
 const cli_option *cli_option_at(const cli_command *command, int index);
@@ -43,28 +53,22 @@ int cli_given_points(crease_points **points, bool several, const cli_model *mode
  * SIGINT and SIGTERM set run's stop flag, and end the program only if that goes unanswered. */
 void cli_watch(crease_run *run, bool stoppable);
 
-/* Acts as SIGINT does after so many seconds. */
-void cli_limit_time(double seconds);
-
-/* Says that the work has ended, so that a stop leaves time to write the result. */
-void cli_answer_stop(void);
-
-/* Removes unfinished files, prints message as it is and exits. Safe in a signal handler. */
-_Noreturn void cli_end_now(int status, const char *message);
-
 /* sink.c: from the first to the second, no sink replaces a file that the command reads. */
 void cli_guard_inputs(const cli_args *args);
 void cli_forget_files(void);
 
+/* For crease_on_read, since only the readers know of some inputs, such as a model's external data.
+ * After the read, the second says whether such an input is one of the command's outputs. */
+void cli_observe_read(const char *path);
+bool cli_read_an_output(void);
+
 /* spelling.c: sets the running command. */
 void cli_spell_for(const cli_command *command);
 
-/* progress.c */
-
-/* On a terminal, gives run a progress line. */
+/* progress.c: on a terminal, gives run a progress line. */
 void cli_show_progress(crease_run *run);
 
-/* Erases the progress line, if one is showing. */
-void cli_erase_progress(void);
+/* output.c: prints a line. Names from a model file do not reach the terminal as control codes. */
+void cli_print_and_free(FILE *stream, char *text);
 
 #endif

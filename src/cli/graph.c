@@ -106,6 +106,8 @@ static int study(const cli_args *args, const cli_model *model,
     crease_error err;
     crease_count_options options = {.box = model->box, .run = &args->run};
     int status = cli_check(crease_graph_build(&graph, NULL, &model->net, &options, &err), &err);
+    if (status == CLI_DONE)
+        cli_offer_graph(&graph);
     if (status == CLI_DONE && sink->stream) {
         status =
             cli_check(crease_graph_write(sink->stream, &graph, format, &args->run, &err), &err);

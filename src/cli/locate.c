@@ -10,7 +10,7 @@ static int report(const cli_args *args, const cli_location *found)
     if (crease_path_has_extension(path, ".csv")) {
         if (cli_check(crease_location_write_csv(args->out, found->location, &err), &err))
             return CLI_BAD;
-        summary.out = stdout;
+        summary.out = args->console;
     }
     (args->json ? cli_location_json : cli_location_text)(&summary, found);
     return found->complete ? CLI_DONE : CLI_STOPPED;

@@ -48,7 +48,7 @@ static int choose_classes(crease_model_options *options, cli_model *model, const
 /* Text reports leave out what was assumed. A table says this once. */
 static void suggest_classes(const cli_args *args, const crease_net *net)
 {
-    static bool said;
+    static _Thread_local bool said;
     if (!said && !args->json && cli_value(args, "with-output") &&
         !cli_value(args, "with-classes") && net->outputs > 1) {
         cli_message("--with-output cuts where each of the %ld outputs is zero; --with-classes may "

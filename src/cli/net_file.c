@@ -17,8 +17,9 @@ int cli_net_file_open(cli_sink *sink, const cli_args *args)
 int cli_net_file_write(cli_sink *sink, const crease_net *net)
 {
     crease_error err;
+    bool kept = cli_offer_net(net);
     if (!sink->stream)
-        return cli_check(crease_net_write_json(stdout, net, &err), &err);
+        return kept ? CLI_DONE : cli_check(crease_net_write_json(stdout, net, &err), &err);
     if (crease_net_write_json(sink->stream, net, &err) != CREASE_OK)
         return cli_fail("%s: %s", sink->path, err.message);
     return cli_sink_commit(sink);

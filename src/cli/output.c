@@ -3,8 +3,7 @@
 
 #include <ctype.h>
 
-/* Names from a model file must not reach the terminal as control codes. */
-static void print_and_free(FILE *stream, char *text)
+void cli_print_and_free(FILE *stream, char *text)
 {
     for (char *at = text; *at; at++)
         if (iscntrl((unsigned char)*at) && *at != '\n')
@@ -15,13 +14,11 @@ static void print_and_free(FILE *stream, char *text)
 
 void cli_message(const char *format, ...)
 {
-    cli_erase_progress();
-    fputs("crease: ", stderr);
     va_list arguments;
     va_start(arguments, format);
     char *text = crease_vformat(format, arguments);
     va_end(arguments);
-    print_and_free(stderr, cli_spell_options(text));
+    cli_host_message(text);
     flint_free(text);
 }
 
@@ -73,7 +70,7 @@ void cli_print_line(const cli_args *args, const char *label, const char *format,
     fprintf(args->out, "%-16s ", label);
     va_list arguments;
     va_start(arguments, format);
-    print_and_free(args->out, crease_vformat(format, arguments));
+    cli_print_and_free(args->out, crease_vformat(format, arguments));
     va_end(arguments);
 }
 

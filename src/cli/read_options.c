@@ -1,5 +1,5 @@
 /* The options that settle how a model file is read. */
-#include "cli/cli.h"
+#include "cli/frame.h"
 
 #include <string.h>
 
@@ -48,8 +48,8 @@ int cli_read_net(crease_net *net, const cli_args *args, const char *path)
     if (status == CLI_DONE)
         status = read_layout(&options.layout, args);
     if (status == CLI_DONE)
-        status = cli_check(crease_net_read(net, path, &options, &err), &err);
+        status = cli_check(cli_host_read_net(net, path, &options, &err), &err);
     fmpq_clear(slope);
     fmpq_clear(epsilon);
-    return status;
+    return cli_read_an_output() ? CLI_BAD : status;
 }

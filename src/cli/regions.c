@@ -30,7 +30,7 @@ static void report(const cli_args *args, const request *self, const crease_net *
             cli_print_line(args, "incomplete", "there are more regions than these");
         cli_print_notes(args, net);
     } else if (!args->json) {
-        fflush(stdout);
+        fflush(args->out);
         if (!complete)
             cli_message("incomplete: there are more regions than these %ld", self->written);
         for (slong i = 0; i < net->note_count; i++)
@@ -71,7 +71,7 @@ static int list(request *self, const cli_args *args, const crease_net *net)
     if (self->format == NPZ && cli_value(args, "time-limit"))
         cli_allow_slow_writing();
     crease_error err;
-    crease_status result = write_rows(self, self->path ? sink.stream : stdout, args, net, &err);
+    crease_status result = write_rows(self, self->path ? sink.stream : args->out, args, net, &err);
     int status = cli_check_file(result, result == CREASE_EIO ? self->path : NULL, &err);
     bool worth_keeping = status == CLI_DONE || (status == CLI_STOPPED && self->written > 0);
     if (self->path && worth_keeping && cli_sink_commit(&sink) != CLI_DONE)
@@ -97,7 +97,7 @@ static int choose_format(request *self, const cli_args *args)
                         self->path);
     if (args->json && !self->path && cli_value(args, "format"))
         return cli_fail("--json and --format both ask for standard output; give -o FILE too");
-    if (!self->path && isatty(STDOUT_FILENO)) {
+    if (!self->path && isatty(fileno(args->out))) {
         self->run.progress = NULL; /* the rows would run into the progress line */
         if (self->format == NPZ)
             return cli_fail("arrays are not for a terminal; give -o FILE");
@@ -136,6 +136,25 @@ static void mention_crease(const request *self, const cli_model *model)
         cli_message("--from lies on a crease, so the search starts in a region beside it");
 }
 
+/* Sets *point to new rationals in the region of --signs. Free it whatever the result. */
+static int point_of_signs(fmpq **point, const cli_model *model, const cli_args *args)
+{
+    const char *text = cli_value(args, "signs");
+    const slong neurons = model->net.neurons;
+    if (cli_value(args, "from"))
+        return cli_fail("--from and --signs both say where to start");
+    if (strspn(text, "+-0") != (size_t)neurons || text[neurons])
+        return cli_fail("--signs needs +, - or 0 for each of the %ld neurons", neurons);
+    int8_t *signs = crease_alloc(neurons, 1);
+    for (slong i = 0; i < neurons; i++)
+        signs[i] = (int8_t)((text[i] == '+') - (text[i] == '-'));
+    *point = crease_rationals_new(model->net.dim);
+    crease_error err;
+    crease_status status = crease_point_of(*point, &model->net, model->box, signs, &err);
+    flint_free(signs);
+    return cli_check_file(status, "--signs", &err);
+}
+
 static int run(const cli_args *args)
 {
     const char *path = cli_value(args, "output");
@@ -147,7 +166,8 @@ static int run(const cli_args *args)
     crease_points *points = NULL;
     int status = cli_model_load(&model, args, args->operands[0]);
     if (status == CLI_DONE)
-        status = cli_start_point(&from, &model, args);
+        status = cli_value(args, "signs") ? point_of_signs(&from, &model, args)
+                                          : cli_start_point(&from, &model, args);
     if (status == CLI_DONE && cli_value(args, "points"))
         status = cli_model_points(&points, &model, args, cli_value(args, "points"));
     if (status == CLI_DONE) {
@@ -168,6 +188,7 @@ static const cli_option options[] = {
     {"columns", "NAME,...", "What to list (default: signs,degree,bounded)"},
     {"order", "breadth|any", "Nearest to the start first, or hundreds of times as fast"},
     {"from", "POINT", "Start in the region of X1,X2,..., FILE or FILE:ROW (default: the centre)"},
+    {"signs", "SIGNS", "Start in the region with these signs, such as +-+"},
     {"limit", "N", "List only the first N regions"},
     {"float", NULL, "Write floats instead of fractions"},
     {"points", "FILE", "Count the points of this file in each region"},

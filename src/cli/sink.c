@@ -1,9 +1,8 @@
-/* The files that a command writes, none of which may be one that it reads. Reading is observed for
- * the whole process, hence the file-level state. */
+/* The files that a command writes, none of which may be one that it reads. Reading is observed with
+ * no context, hence the state for each thread. */
 #include "cli/frame.h"
 
 #include <libgen.h>
-#include <pthread.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -16,9 +15,9 @@ typedef struct {
     bool written;
 } file_use;
 
-static pthread_mutex_t uses_lock = PTHREAD_MUTEX_INITIALIZER;
-static file_use *uses;
-static slong use_count, use_capacity;
+static _Thread_local file_use *uses;
+static _Thread_local slong use_count, use_capacity;
+static _Thread_local bool guarding, read_an_output;
 
 /* Returns false for what holds nothing to lose, such as a pipe. */
 static bool identify(file_use *use, const char *path)
@@ -45,7 +44,6 @@ static bool claim(const char *path, bool written)
         return true;
     use.written = written;
     bool clash = false;
-    pthread_mutex_lock(&uses_lock);
     for (const file_use *other = uses; !clash && other < uses + use_count; other++) {
         clash = (written || other->written) && other->device == use.device &&
                 other->inode == use.inode && strcmp(other->name, use.name) == 0;
@@ -57,15 +55,17 @@ static bool claim(const char *path, bool written)
     }
     uses = crease_reserve(uses, &use_capacity, use_count + 1, sizeof(file_use));
     uses[use_count++] = use;
-    pthread_mutex_unlock(&uses_lock);
     return !clash;
 }
 
-/* Only the readers know of some inputs, such as a model's external data. */
-static void observe_read(const char *path)
+void cli_observe_read(const char *path)
 {
-    if (!claim(path, false))
-        cli_end_now(CLI_BAD, "");
+    read_an_output |= guarding && !claim(path, false);
+}
+
+bool cli_read_an_output(void)
+{
+    return read_an_output;
 }
 
 void cli_guard_inputs(const cli_args *args)
@@ -77,7 +77,7 @@ void cli_guard_inputs(const cli_args *args)
     for (size_t i = 0; i < sizeof naming_inputs / sizeof naming_inputs[0]; i++)
         if (cli_value(args, naming_inputs[i]))
             claim(cli_value(args, naming_inputs[i]), false);
-    crease_on_read(observe_read);
+    guarding = true;
 }
 
 static void forget(file_use *use)
@@ -89,7 +89,7 @@ static void forget(file_use *use)
 
 void cli_forget_files(void)
 {
-    crease_on_read(NULL);
+    guarding = read_an_output = false;
     while (use_count > 0)
         forget(uses);
     flint_free(uses);
@@ -112,18 +112,17 @@ int cli_sink_commit(cli_sink *sink)
 {
     crease_error err;
     fflush(stdout); /* which the sink may lead to as well */
-    int status = cli_check(crease_output_commit(sink->output, &err), &err);
+    int status =
+        read_an_output ? CLI_BAD : cli_check(crease_output_commit(sink->output, &err), &err);
     cli_sink_discard(sink);
     return status;
 }
 
 void cli_sink_discard(cli_sink *sink)
 {
-    pthread_mutex_lock(&uses_lock);
     for (slong i = 0; sink->output && i < use_count; i++)
         if (uses[i].written && strcmp(uses[i].path, sink->path) == 0)
             forget(uses + i--); /* its inode may become another file's */
-    pthread_mutex_unlock(&uses_lock);
     crease_output_free(sink->output);
     *sink = (cli_sink){0};
 }

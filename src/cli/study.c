@@ -13,10 +13,10 @@ static char *cache_folder(const cli_args *args)
                                        : crease_usual_cache();
 }
 
-/* The checker beside this program, or NULL. */
+/* The checker beside the commands, or NULL. */
 static char *checker_beside(void)
 {
-    char *self = realpath("/proc/self/exe", NULL);
+    char *self = realpath(cli_host_file(), NULL);
     char *beside = self ? crease_format("%s/crease-check", dirname(self)) : NULL;
     free(self);
     if (beside && access(beside, X_OK) == 0)

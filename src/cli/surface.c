@@ -108,8 +108,10 @@ static int mesh_into(cli_sink *sink, const cli_level_job *job)
     }
     if (result == CLI_DONE)
         result = cli_level_begin(job, status, &err);
-    if (result != CLI_BAD)
+    if (result != CLI_BAD) {
+        cli_offer_mesh(mesh);
         report(job, mesh, result == CLI_DONE);
+    }
     crease_mesh_free(mesh);
     return result;
 }
