@@ -68,7 +68,10 @@ include src/analysis/pieces/local.mk
 include src/report/local.mk
 include src/report/mesh/local.mk
 include src/mpi/local.mk
+include src/python/local.mk
 include tests/local.mk
+
+clean-local: clean-paper clean-python
 
 install-data-local:
 	$(MKDIR_P) '$(DESTDIR)$(docdir)/docs'

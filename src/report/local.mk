@@ -64,6 +64,5 @@ paper: src/crease$(EXEEXT)
 	then echo 'paper/table.csv is the same as data/paper/table.csv'; \
 	else echo 'paper/table.csv differs from data/paper/table.csv'; fi
 
-clean-local: clean-paper
 clean-paper:
 	rm -rf paper
