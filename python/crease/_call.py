@@ -8,6 +8,8 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from ctypes import POINTER, byref, c_bool, c_char_p, c_double, c_int, c_size_t, c_uint64, c_void_p
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
+from itertools import count, takewhile
 from typing import Any
 
 from ._errors import Error
@@ -32,6 +34,7 @@ def _function(name: str, result: Any, *arguments: Any, slow: bool = False) -> An
 
 _Judge = ctypes.CFUNCTYPE(c_bool, c_void_p)
 _is_tiny = _function("is_tiny", c_bool, c_void_p)
+_width = _function("width", ctypes.c_long, c_void_p, ctypes.c_long)
 _new = _function("new", c_void_p)
 _give = _function("give", None, c_void_p, c_char_p, c_void_p, c_char_p, c_size_t)
 _start = _function("start", c_int, c_void_p, c_char_p, c_size_t)
@@ -54,6 +57,11 @@ class Handle:
     def __init__(self, address: int) -> None:
         self.address = address
         self.is_tiny = bool(_is_tiny(address))
+
+    @cached_property
+    def widths(self) -> list[int]:
+        """The inputs, each hidden layer and the outputs."""
+        return list(takewhile(lambda width: width >= 0, (_width(self.address, k) for k in count())))
 
     def __del__(self) -> None:
         self._release(self.address)

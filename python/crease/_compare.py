@@ -1,5 +1,7 @@
 """Checking a network against the framework that it was read from."""
 
+import contextlib
+import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -58,15 +60,19 @@ def dropped_closings(net: Network) -> list[str]:
     return [note.text for note in net.notes if note.text.startswith("the closing ")]
 
 
+def _example_rows(example: Any, dim: int) -> Array:
+    """Zero, if the example gives only a shape."""
+    shape = getattr(example, "shape", ())
+    with contextlib.suppress(Error):
+        if math.prod(shape) == dim or (len(shape) > 1 and math.prod(shape[1:]) == dim):
+            rows = example if math.prod(shape) == dim else example[:_EXAMPLE_ROWS]
+            return to_array(rows).astype(float).reshape(-1, dim)
+    return np.zeros((1, dim))
+
+
 def _sample_points(dim: int, example: Any, precision: Any) -> Array:
     """Rows of the example, and seeded points near them and near zero, all in that precision."""
-    rows = np.zeros((1, dim))
-    if example is not None and not isinstance(example, tuple):
-        given = to_array(
-            example[:_EXAMPLE_ROWS] if len(getattr(example, "shape", ())) > 3 else example
-        )
-        if given.size and given.size % dim == 0:
-            rows = given.astype(float).reshape(-1, dim)[:_EXAMPLE_ROWS]
+    rows = _example_rows(example, dim)
     rng = np.random.default_rng(0)
     noise = [scale * rng.standard_normal((_POINTS_PER_SCALE, dim)) for scale in _SCALES]
     near = [rows[0] + np.abs(rows).max() * each[:2] for each in noise if rows.any()]
@@ -105,7 +111,8 @@ def _check_point(
                 f"{name}: the network that was read differs from the model. At the input "
                 f"{np.array2string(point, threshold=8)}, output {own.start + k} is "
                 f"{want.flat[k]:.9g} and the model gives {tensor.flat[k]:.9g}, which rounding does "
-                "not explain. The model may be random, keep state, or compute outside its framework"
+                "not explain. The model may keep state, mix the samples of a batch, or compute "
+                "outside its framework"
             )
 
 

@@ -34,7 +34,11 @@ def _job_maker(name: str, words: list[str], models: Any) -> Callable[[], Job]:
     names = [str(key) for key in models] if isinstance(models, Mapping) else []
     if isinstance(models, Mapping):
         operands = [load(model) for model in models.values()]
-    elif isinstance(models, Iterable) and not is_path(models) and not callable(models):
+    elif (
+        isinstance(models, Iterable)
+        and not isinstance(models, str | bytes)
+        and not callable(models)
+    ):
         operands = [_operand(model) for model in models]
     else:
         operands = [_operand(models)]

@@ -145,9 +145,14 @@ class Job:
         whole = (int(x) if isinstance(x, float) and x.is_integer() else x for x in flat)
         return self._csv_file("labels", [["label"], *([str(label)] for label in whole)])
 
-    def _is_one_point(self, array: Array) -> bool:
+    def _points_word(self, name: str, array: Array) -> str:
+        """A vector is coordinates, as if typed. More axes are a file, of one point if that fits."""
+        if name in ("points", "slice"):
+            return self._points_file(name, array)
+        if array.ndim < 2:
+            return ",".join(map(to_text, array.flat))
         fits = self._network is not None and array.size == self._network.input_dim
-        return array.ndim < 2 or len(array) == 1 or fits
+        return self._points_file(name, array.reshape(1, -1) if fits else array)
 
     def _value_word(self, option: Mapping[str, Any], value: Any) -> str:
         kind = kind_of(option)
@@ -160,10 +165,7 @@ class Job:
         if kind == "Labels":
             return self._labels_file(value)
         if kind == "Points":
-            array = to_array(value)
-            if option["name"] not in ("points", "slice") and self._is_one_point(array):
-                return ",".join(map(to_text, array.flat))
-            return self._points_file(option["name"], array)
+            return self._points_word(option["name"], to_array(value))
         if kind == "Sizes" and is_list(value) and not isinstance(value, range):
             return ",".join(map(_range_text, value))
         if kind in ("Size", "Sizes"):

@@ -113,16 +113,16 @@ class Network:
 
     @property
     def input_dim(self) -> int:
-        return int(self._info.input_dim)
+        return self._handle.widths[0]
 
     @property
     def hidden(self) -> list[int]:
         """The widths of the hidden layers."""
-        return list(self._info.hidden)
+        return self._handle.widths[1:-1]
 
     @property
     def outputs(self) -> int:
-        return int(self._info.outputs)
+        return self._handle.widths[-1]
 
     @property
     def fingerprint(self) -> str:
@@ -153,12 +153,11 @@ class Network:
         return read, (self.to_json().encode(), self.name, {})
 
     def _shape(self) -> str:
-        return "-".join(map(str, [self.input_dim, *self.hidden, self.outputs]))
+        return "-".join(map(str, self._handle.widths))
 
     def __repr__(self) -> str:
         """The call that makes it, if it is small and plain, as a counterexample is."""
-        widths = [self.input_dim, *self.hidden, self.outputs]
-        if sum(a * b for a, b in pairwise(widths)) <= _MOST_WEIGHTS_SHOWN:
+        if sum(a * b for a, b in pairwise(self._handle.widths)) <= _MOST_WEIGHTS_SHOWN:
             layers = self.layers
             if len(self.to_json()) < 1200 and not any(each.slope or each.skips for each in layers):
                 pairs = (f"({_literal(weight)}, {_literal(bias)})" for weight, bias in layers)

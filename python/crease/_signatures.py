@@ -61,6 +61,7 @@ def kind_of(option: Mapping[str, Any]) -> str:
 
 def respell(text: str) -> str:
     """Names options as keywords, where a command's text names them as flags."""
+    text = re.sub(r"; see crease [a-z-]+ --help", "", text)
     text = re.sub(r"(?<![\w-])-o\b", "--output", text)
     return re.sub(r"(?<![\w/.-])--([a-z][a-z-]*)", lambda flag: f"`{keyword_of(flag[1])}`", text)
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import itertools
 import math
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -137,18 +138,12 @@ def _choose_shapes(model: Any, example: Any, dtype: Any, name: str) -> Shapes:
     raise Error(f"{name}: forward() fails on `example`: {faults[0]}") from faults[0]
 
 
-def _check_batch(evaluate: Any, dim: int, name: str) -> None:
-    """One sample was traced, so a module that takes more must keep them apart."""
-    first, *others = np.random.default_rng(0).standard_normal((3, dim))
+def _takes_batches(evaluate: Any, dim: int) -> bool:
     try:
-        both = [evaluate(np.stack([first, other])) for other in others]
-    except Exception:  # noqa: BLE001 (it takes only one)
-        return
-    for a, b in zip(*both):
-        if a.shape[:1] == (2,) and not np.array_equal(a[0], b[0], equal_nan=True):
-            raise Error(
-                f"{name}: its output for one sample depends on the rest of the batch, or is random"
-            )
+        one, two = evaluate(np.ones((1, dim))), evaluate(np.ones((2, dim)))
+    except Exception:  # noqa: BLE001 (the user's code may raise anything)
+        return False
+    return all(a.shape[:1] == (1,) and b.shape == (2, *a.shape[1:]) for a, b in zip(one, two))
 
 
 def _precision_of(model: Any, example: Any) -> Any:
@@ -191,14 +186,18 @@ def read_torch(given: Any, example: Any) -> Reading:
             }
             return [tensor.detach().double().numpy().copy() for tensor in found.values()]
 
+    # One sample was traced, so every other point shows that a batch keeps its samples apart.
+    batched = all(shape[0] == 1 for shape in shapes) and _takes_batches(evaluate, net.input_dim)
+    in_company = itertools.cycle([False, batched])
+
     def run(point: Array) -> list[Array]:
         try:
+            if next(in_company):
+                return [rows[0] for rows in evaluate(np.stack([point, 1 - point]))]
             return evaluate(point[None])
         except Exception as error:
             raise Error(f"{name}: forward() fails at a sample point: {error}") from error
 
-    if all(shape[0] == 1 for shape in shapes):
-        _check_batch(evaluate, net.input_dim, name)
     training = any(m.training and isinstance(m, _MODAL) for m in _modules(model).values())
     note = "evaluation mode for its dropouts and batch norms, though the module was training"
     return Reading(net, run, tracer.precision, assumed=[note] * training)

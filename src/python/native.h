@@ -29,6 +29,9 @@ typedef bool (*python_judge)(python_net *net);
 /* Whether counting net is certain to take no more than a moment. */
 bool crease_python_is_tiny(const python_net *net);
 
+/* The inputs for 0, then each hidden layer's neurons, then the outputs, and then -1. */
+long crease_python_width(const python_net *net, long place);
+
 python_call *crease_python_new(void);
 
 /* Lets `name` stand for a network or, if net is NULL, for a model file with these bytes. */

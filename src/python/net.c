@@ -20,6 +20,14 @@ void crease_python_release_net(python_net *net)
     flint_free(net);
 }
 
+long crease_python_width(const python_net *net, long place)
+{
+    const crease_net *own = &net->net;
+    if (place > own->layers)
+        return place == own->layers + 1 ? own->outputs : -1;
+    return place == 0 ? own->dim : crease_net_width(own, place - 1);
+}
+
 static ulong bits_of(const crease_form *forms, slong count)
 {
     ulong bits = 0;

@@ -140,6 +140,8 @@ def test_points_come_from_arrays_frames_and_lists(triangle: Any) -> None:
         assert list(table.label) == ["7", "a,b", "7"]
     rows = triangle.count(around=[[1, 1], [0, 0], [0, 1]], radius=0.25).rows
     assert [row.regions for row in rows] == [1, 4, 2]
+    head = crease.load(CLASSIFIER)
+    assert head.eval(np.array([[1, 2]]), from_layer=1).output == head.eval([1, 2]).output
     assert crease.load(SOLID).count(slice=np.eye(3)).input_dim == 2
 
 

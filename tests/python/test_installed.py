@@ -37,7 +37,10 @@ def test_the_wheel_stands_alone_and_is_typed(build: Path, monkeypatch: pytest.Mo
     python = str(Path("venv/bin/python").absolute())
     options = ["--quiet", "--no-index", f"--config-settings=build={build}"]
     subprocess.run([python, "-m", "pip", "install", *options, TOP], check=True)
-    assert subprocess.check_output([python, "-c", USE], text=True) == "7 ['regions', 'average_degree']\n"
+    assert (
+        subprocess.check_output([python, "-c", USE], text=True)
+        == "7 ['regions', 'average_degree']\n"
+    )
 
     library = next(Path("venv").glob("lib/*/site-packages/crease/*.so"))
     exported = subprocess.check_output(["nm", "-D", "--defined-only", library], text=True)

@@ -159,7 +159,7 @@ def test_a_closing_function_is_dropped(closing: Any) -> None:
         (lambda m, x: m.a(x).half(), "rounds to torch.float16"),
         (lambda m, x: m.a(x) if x.sum() > 0 else -m.a(x), "`if`"),
         (lambda m, x: m.c(F.dropout(m.a(x))), "is random"),
-        (lambda m, x: m.a(x - x.mean(0)), "rest of the batch"),
+        (lambda m, x: m.a(x - x.mean(0)), "mix the samples"),
         (lambda m, x: m.a(x) + 1e-3 * torch.from_numpy(np.sin(x.numpy()[:, :1])), "differs"),
         (lambda m, x: m.a(x) * float("nan"), "(?i)nan"),
         (lambda m, x: m.b(x), "fails on `example`"),
