@@ -58,7 +58,7 @@ static int interpolation_misses(double floor, crease_rng *rng)
         split_probe from, to, result;
         random_edge(&from, &to, a, b, rng);
         interpolate((double *)&result, (double *)&from, (double *)&to, LANES,
-                    find_crossing(&from, &to, 0), lanes_all(floor));
+                    find_crossing(&from, &to, 0), lanes_all(floor), LANES);
         fmpq_sub(t, a, b);
         fmpq_div(t, a, t);
         for (int lane = 0; lane < LANES; lane++) {
@@ -301,6 +301,65 @@ START_TEST(deep_rows_are_within_bounds_that_stay_small)
 }
 END_TEST
 
+typedef struct {
+    test_splitter splitter;
+    int regions, agreed, zeros, declined;
+} coarse_audit;
+
+/* Every neuron's sign at every vertex, from machine integers and from FLINT's. */
+static crease_status audit_coarse_signs(void *context, crease_cursor *cursor, crease_error *err)
+{
+    (void)cursor, (void)err;
+    coarse_audit *self = context;
+    split_worker *worker = &self->splitter.worker;
+    const split_cone *cone = worker->shown;
+    ck_assert(worker_reserve(worker, 1));
+    for (slong v = 0; v < cone->count; v++) {
+        const uint64_t *on = cone->on + v * cone->words;
+        crease_split_make_exact(worker, worker->top, on, cone->words);
+        for (int32_t neuron = 0; neuron < worker->plan->space.net.neurons; neuron++) {
+            const int sign = crease_split_exact_sign(worker, neuron, worker->top);
+            uint64_t tag = 0;
+            const bool answered =
+                crease_split_coarse_signs(&tag, worker, &neuron, 1, on, cone->words);
+            if (answered && tag != (sign ? tag_side(0, sign < 0) : 0))
+                ck_abort_msg("neuron %d has the sign %d", neuron, sign);
+            self->agreed += answered;
+            self->zeros += answered && !sign;
+            self->declined += !answered;
+        }
+    }
+    return ++self->regions < 40 ? CREASE_OK : CREASE_ESTOPPED;
+}
+
+/* The longest weights give minors past two words, which must be declined. */
+START_TEST(coarse_signs_are_exact)
+{
+    const slong dim = 2 + _i % 4, largest = WORD(1) << (_i / 8 % 4 * 5);
+    crease_rng rng = crease_rng_seeded((uint64_t)_i);
+    crease_net net;
+    test_net_dense(&net, &rng, (const slong[]){dim, 7, 5, 4, 1, 0});
+    for (crease_form *form = net.pre; form < net.pre + net.neurons; form++) {
+        fmpq_set_si(form->bias, crease_rng_between(&rng, -largest, largest), 3);
+        for (slong k = 0; k < form->length; k++)
+            fmpq_set_si(
+                form->weight + k,
+                crease_rng_between(&rng, 1, largest) * (2 * crease_rng_between(&rng, 0, 1) - 1), 2);
+    }
+    crease_box box;
+    test_box_around_zero(&box, dim, 2);
+    coarse_audit self = {0};
+    test_splitter_init(&self.splitter, &net, _i / 4 % 2 ? &box : NULL, false,
+                       &(crease_walk_options){.leaf = audit_coarse_signs, .context = &self});
+    test_splitter_walk(&self.splitter, FOLD_NEVER, DBL_EPSILON);
+    ck_assert_int_gt(largest > 1000 ? self.agreed + self.declined : self.zeros, 0);
+    ck_assert(largest < 32768 || self.declined > 0);
+    test_splitter_clear(&self.splitter);
+    crease_box_clear(&box);
+    crease_net_clear(&net);
+}
+END_TEST
+
 static slong regions_with_epsilon(const crease_net *net, double epsilon)
 {
     split_plan plan;
@@ -342,5 +401,6 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, values_at_crossings_hold_the_true_ones, 0, test_seeds(2));
     tcase_add_loop_test(tests, deep_rows_are_within_bounds_that_stay_small, 0,
                         test_seeds(2 * TEST_WIRINGS));
+    tcase_add_loop_test(tests, coarse_signs_are_exact, 0, test_seeds(32));
     tcase_add_test(tests, without_the_bound_the_count_is_wrong);
 }

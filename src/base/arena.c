@@ -15,7 +15,7 @@ static void enter_chunk(crease_arena *arena, crease_chunk *chunk, size_t size)
         chunk->start = crease_alloc_aligned(size);
         chunk->size = size;
     }
-    *arena = (crease_arena){chunk->start, chunk->start + chunk->size, chunk};
+    *arena = (crease_arena){.chunk = chunk, .end = chunk->start + chunk->size, .top = chunk->start};
 }
 
 void crease_arena_init(crease_arena *arena)

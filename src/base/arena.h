@@ -6,10 +6,11 @@
 
 typedef struct crease_chunk crease_chunk;
 
-/* A copy of an arena is a mark: assigning it back releases all that was taken since. */
+/* A copy of an arena is a mark: assigning it back releases all that was taken since. `top` is last
+ * so that a copy reads it alone: a wider load would wait for the store that has just moved it. */
 typedef struct {
-    char *top, *end;
     crease_chunk *chunk;
+    char *end, *top;
 } crease_arena;
 
 /* Clear takes the arena as init left it. */

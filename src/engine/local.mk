@@ -2,7 +2,7 @@
 pkginclude_HEADERS += include/crease/engine.h
 src_libcrease_la_SOURCES += src/engine/counts.c src/engine/counts.h src/engine/walk.c \
 	src/engine/split/cone.c src/engine/split/cone.h src/engine/split/estimate.c \
-	src/engine/split/exact.c src/engine/split/faces.c \
+	src/engine/split/coarse.c src/engine/split/exact.c src/engine/split/faces.c \
 	src/engine/split/fold.c src/engine/split/fold.h src/engine/split/members.c \
 	src/engine/split/kernel/fold.h src/engine/split/kernel/tighten.h src/engine/split/frontier.c \
 	src/engine/split/frontier.h src/engine/split/job.c src/engine/split/job.h \
@@ -11,7 +11,8 @@ src_libcrease_la_SOURCES += src/engine/counts.c src/engine/counts.h src/engine/w
 	src/engine/split/roots.c src/engine/split/space.c src/engine/split/space.h \
 	src/engine/split/visit.c src/engine/split/worker.c src/engine/split/worker.h \
 	src/engine/split/kernel/balls.h src/engine/split/kernel/cut.h src/engine/split/kernel/descend.h \
-	src/engine/split/kernel/inline.h src/engine/split/kernel/portable.c \
+	src/engine/split/kernel/degenerate.h src/engine/split/kernel/inline.h \
+	src/engine/split/kernel/portable.c \
 	src/engine/split/kernel/settle.h src/engine/split/kernel/sides_portable.h \
 	src/engine/split/kernel/sift.h src/engine/split/kernel/solve.h src/engine/split/kernel/tally.h
 check_PROGRAMS += tests/engines tests/error_bounds tests/folds tests/long_runs tests/walk

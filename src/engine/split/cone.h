@@ -74,12 +74,15 @@ static inline uint64_t tag_new(slong probe, uint64_t walls)
     return (walls & TAG_WALL_BITS) | (uint64_t)probe << TAG_PROBE;
 }
 
-/* An empty cone with room for `capacity` vertices. */
-static inline split_cone cone_new(crease_arena *arena, slong capacity, slong words)
+/* Makes an empty cone with room for `capacity` vertices. */
+static inline void cone_init(split_cone *cone, crease_arena *arena, slong capacity, slong words)
 {
     size_t entries = ((size_t)capacity + 15) & ~(size_t)7;
-    uint64_t *tag = arena_take(arena, entries * (size_t)(words + 1) * sizeof(uint64_t));
-    return (split_cone){.on = tag + entries, .tag = tag, .words = words};
+    cone->tag = arena_take(arena, entries * (size_t)(words + 1) * sizeof(uint64_t));
+    cone->on = cone->tag + entries;
+    cone->words = words;
+    cone->count = 0;
+    cone->facets = cone->seen = 0;
 }
 
 /* Moves cone to new arrays with room for `capacity` vertices of `words`, no fewer than it has. */
@@ -93,15 +96,5 @@ slong crease_cone_free_slot(split_cone *cone, crease_arena *arena, int walls);
 
 /* Appends the vertices of cone whose tags have `bit` to side. */
 void crease_cone_gather(split_cone *side, const split_cone *cone, uint64_t bit);
-
-/* Writes base + b for each vertex b of `other` that shares an edge of cone with the vertex `on`,
- * and returns how many there are. A simple vertex lies on `simple` facets. */
-slong crease_cone_edges(uint64_t *edges, uint64_t base, const split_cone *cone, const uint64_t *on,
-                        const split_cone *other, slong simple, crease_arena *arena);
-
-/* Appends the vertices of cone at which `lane` vanishes to side, which has all its others. They
- * gain `slot`, and lose the facets that have no vertex strictly on this side. */
-void crease_cone_add_zeros(split_cone *side, const split_cone *cone, int lane, slong slot,
-                           crease_arena *arena);
 
 #endif

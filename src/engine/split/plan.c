@@ -90,6 +90,39 @@ static void scale_neuron(scaling *scales, const crease_net *net, slong neuron)
     scales->reach[net->dim + neuron] = top + excess + (steep ? exponent_above(slope) : 0);
 }
 
+/* A sparse layer is better off with each block's own terms. */
+static bool is_chained(const split_plan *plan, slong layer)
+{
+    const crease_net *net = &plan->space.net;
+    if (layer == 0 || crease_net_width(net, layer - 1) > 64 - (plan->space.kind != SPACE_CENTRAL))
+        return false;
+    for (slong i = net->first[layer - 1]; i < net->first[layer]; i++)
+        if (plan->leaky[i])
+            return false;
+    slong weights = 0;
+    for (slong i = net->first[layer]; i < net->first[layer + 1]; i++) {
+        if (net->pre[i].length > 0 && net->pre[i].signal[0] < net->dim + net->first[layer - 1])
+            return false;
+        weights += net->pre[i].length;
+    }
+    return 4 * weights >= crease_net_width(net, layer - 1) * crease_net_width(net, layer);
+}
+
+static void chain_terms(split_block *block, split_plan *plan, scaling *scales, int32_t layer)
+{
+    const split_layer *before = plan->layers + layer - 1;
+    const slong biased = plan->space.kind != SPACE_CENTRAL;
+    block->term_count = biased + before->width;
+    block->terms = crease_alloc(block->term_count, sizeof(split_term));
+    block->terms[0] = plan_coordinate_term(plan, 0);
+    for (slong k = 0; k < before->width; k++) {
+        const int32_t source = before->neurons[k];
+        scales->term_of[plan->space.net.dim + source] = biased + k;
+        plan->last_reader[source] = layer;
+        block->terms[biased + k] = (split_term){plan->place[source], source, 1};
+    }
+}
+
 /* Lists the signals that the block's neurons read, after a term for the biases if there are any. */
 static void list_terms(split_block *block, split_plan *plan, scaling *scales,
                        const int32_t *neurons, slong count)
@@ -131,7 +164,11 @@ static void fill_block(split_block *block, split_plan *plan, scaling *scales,
                        const int32_t *neurons, slong count)
 {
     const crease_net *net = &plan->space.net;
-    list_terms(block, plan, scales, neurons, count);
+    const int32_t layer = plan->layer_of[neurons[0]];
+    if (plan->layers[layer].chained)
+        chain_terms(block, plan, scales, layer);
+    else
+        list_terms(block, plan, scales, neurons, count);
     size_t bytes = (size_t)(block->term_count + 1) * LANES * sizeof(double);
     block->weights = crease_zeros_aligned(bytes);
     fmpq_t negative;
@@ -140,6 +177,7 @@ static void fill_block(split_block *block, split_plan *plan, scaling *scales,
         const crease_form *form = net->pre + neurons[lane];
         scale_neuron(scales, net, neurons[lane]);
         slong own = scales->scale[net->dim + neurons[lane]], terms = 1 + form->length;
+        plan->scale[neurons[lane]] = scalbln(1, own);
         block->floor[lane] = SPLIT_TINY;
         block->weights[lane] = scaled_double(form->bias, -own);
         for (slong k = 0; k < form->length; k++) {
@@ -163,7 +201,8 @@ static void fill_layer(split_plan *plan, scaling *scales, slong layer, slong fir
     plan->layers[layer] = (split_layer){.blocks = plan->blocks + first_block,
                                         .neurons = plan->neuron_at + first_block * LANES,
                                         .width = left,
-                                        .place = plan_place(plan, plan->lead + first_block, 0)};
+                                        .place = plan_place(plan, plan->lead + first_block, 0),
+                                        .chained = is_chained(plan, layer)};
     for (slong b = first_block; left > 0; b++, left -= LANES) {
         split_block *block = plan->blocks + b;
         fill_block(block, plan, scales, plan->neuron_at + b * LANES, FLINT_MIN(left, LANES));
@@ -246,6 +285,7 @@ crease_status crease_plan_init(split_plan *plan, const crease_net *net, const cr
     plan->layer_of = crease_alloc(net->neurons, sizeof(int32_t));
     plan->last_reader = crease_alloc(net->neurons, sizeof(int32_t));
     plan->leaky = crease_alloc(net->neurons, sizeof(bool));
+    plan->scale = crease_alloc(net->neurons, sizeof(double));
 
     slong signals = net->dim + net->neurons;
     slong *space = crease_alloc(3 * signals, sizeof(slong));
@@ -274,6 +314,7 @@ void crease_plan_clear(split_plan *plan)
     flint_free(plan->layers);
     flint_free(plan->last_reader);
     flint_free(plan->leaky);
+    flint_free(plan->scale);
     flint_free(plan->neuron_at);
     flint_free(plan->place);
     flint_free(plan->layer_of);

@@ -40,6 +40,8 @@ typedef struct {
     slong place;     /* of its rows in a worker's table, or -1 if they are not side by side there */
     slong work;      /* in making the rows of this layer and all later ones, as a number of terms */
     slong fold_from; /* the fewest open neurons here for which it pays to fold the later layers */
+    bool chained; /* each block reads the biases, if any, and then the last layer lane by lane: at
+                   * most 64 terms */
 } split_layer;
 
 typedef enum { FOLD_IF_IT_PAYS, FOLD_NEVER, FOLD_ALWAYS } split_folding;
@@ -63,6 +65,7 @@ typedef struct {
     /* Per neuron. `last_reader` is a layer, or 0 if there is none. */
     int32_t *place, *layer_of, *last_reader;
     bool *leaky;
+    double *scale; /* the power of two that its row was divided by; 0 or infinite past doubles */
 
     double epsilon; /* twice the unit roundoff; every error bound is proportional to it */
     double gamma; /* covers the roundings in making a row, and in using it, relative to its norm */

@@ -62,7 +62,8 @@ static void enter_root(split_worker *worker, cone_handler enter)
     if (!worker_reserve(worker, count))
         return;
     const crease_arena mark = worker->arena;
-    split_cone cone = cone_new(&worker->arena, count, 1);
+    split_cone cone;
+    cone_init(&cone, &worker->arena, count, 1);
     (cube ? add_corners : add_axes)(worker, &cone);
     worker->credit -= count;
     enter(worker, &cone);

@@ -36,7 +36,7 @@ void crease_worker_init(split_worker *worker, const split_plan *plan, crease_cur
                              .far_walls = space->walls_are_far ? wall_slots << TAG_WALLS : 0,
                              .padded = plan->lead * LANES,
                              .tracked = tracked,
-                             .zero_words = (tracked + 63) / 64,
+                             .zero_words = FLINT_MAX((tracked + 63) / 64, 1),
                              .rows = coordinate_rows(plan),
                              .signs = crease_alloc(net->neurons + 1, 1),
                              .exact_rows = crease_integers_new(net->neurons * (net->dim + 1)),
@@ -44,7 +44,7 @@ void crease_worker_init(split_worker *worker, const split_plan *plan, crease_cur
                              .row_epoch = crease_alloc(net->neurons, sizeof(uint64_t)),
                              .slot_neuron = crease_alloc(slots, sizeof(int32_t)),
                              .owned = crease_alloc(slots / 64 + 1, sizeof(uint64_t)),
-                             .live = crease_alloc(plan->most_terms + 1, sizeof(int32_t)),
+                             .live = crease_alloc(plan->most_terms / 64 + 1, sizeof(uint64_t)),
                              .path = crease_alloc(net->neurons + 1, 1),
                              .degrees = crease_alloc(slots, sizeof(uint64_t)),
                              .degree_limit = 66,
@@ -79,7 +79,8 @@ void crease_worker_clear(split_worker *worker)
 
 static void *regrow_aligned(void *items, slong used, slong capacity, size_t size)
 {
-    void *grown = crease_alloc_aligned((size_t)capacity * size);
+    /* A vector may take in lanes that are never written. */
+    void *grown = crease_zeros_aligned((size_t)capacity * size);
     if (used > 0)
         memcpy(grown, items, (size_t)used * size);
     crease_free_aligned(items);
@@ -104,7 +105,7 @@ bool crease_worker_grow(split_worker *worker, slong extra)
         return false;
     }
     size_t ball = 2 * (size_t)worker->padded * sizeof(double);
-    size_t zeros = (size_t)FLINT_MAX(worker->zero_words, 1) * sizeof(uint64_t);
+    size_t zeros = (size_t)worker->zero_words * sizeof(uint64_t);
     worker->probes = regrow_aligned(worker->probes, used, capacity, sizeof(split_probe));
     worker->balls = regrow_aligned(worker->balls, used, capacity, ball);
     worker->vertex_of = regrow(worker->vertex_of, had, capacity, sizeof(int32_t));

@@ -94,7 +94,7 @@ struct split_worker {
     uint64_t *owned; /* the slots whose facets face the fixed direction; see faces.c */
     uint64_t *edges;
     slong edge_capacity;
-    int32_t *live;
+    uint64_t *live; /* a set of one block's terms */
 
     split_covariance *covariances; /* an empty one, and one for each layer; NULL until needed */
     int32_t *member;               /* per neuron, while a layer is weighed; otherwise -1 */
@@ -166,6 +166,13 @@ bool crease_split_starved(const split_worker *worker, slong neuron, slong vertex
 
 /* The side of a neuron that faces the fixed direction, as a turn. */
 int crease_split_facing(split_worker *worker, slong neuron);
+
+/* coarse.c */
+
+/* Adds the exact signs of the `open` lanes of `neurons` to the tag of a vertex on the facets `on`.
+ * Returns false, changing nothing, unless the rows are short and the worker has its maker. */
+bool crease_split_coarse_signs(uint64_t *tag, const split_worker *worker, const int32_t *neurons,
+                               unsigned open, const uint64_t *on, slong words);
 
 /* members.c */
 

@@ -9,7 +9,7 @@
 typedef struct {
     __m256d low, high;
 } lanes;
-enum { LANES_IN_REGISTERS = 8 };
+enum { LANES_IN_REGISTERS = 8, HALF_LANES = LANES / 2 };
 
 INLINE lanes lanes_load(const double *from)
 {
@@ -72,6 +72,19 @@ INLINE unsigned lanes_greater(lanes a, lanes b)
 {
     return (unsigned)(_mm256_movemask_pd(_mm256_cmp_pd(a.low, b.low, _CMP_GT_OQ)) |
                       _mm256_movemask_pd(_mm256_cmp_pd(a.high, b.high, _CMP_GT_OQ)) << 4);
+}
+
+INLINE void lanes_store_first(double *to, lanes a, int width)
+{
+    _mm256_storeu_pd(to, a.low);
+    if (width == LANES)
+        _mm256_storeu_pd(to + 4, a.high);
+}
+
+INLINE unsigned lanes_greater_first(lanes a, lanes b, int width)
+{
+    return width == LANES ? lanes_greater(a, b)
+                          : (unsigned)_mm256_movemask_pd(_mm256_cmp_pd(a.low, b.low, _CMP_GT_OQ));
 }
 
 #endif

@@ -7,7 +7,7 @@
 #include "exact/lanes/inline.h"
 
 typedef __m512d lanes;
-enum { LANES_IN_REGISTERS = 32 };
+enum { LANES_IN_REGISTERS = 32, HALF_LANES = LANES };
 
 INLINE lanes lanes_load(const double *from)
 {
@@ -67,6 +67,18 @@ INLINE lanes lanes_abs(lanes a)
 INLINE unsigned lanes_greater(lanes a, lanes b)
 {
     return _mm512_cmp_pd_mask(a, b, _CMP_GT_OQ);
+}
+
+INLINE void lanes_store_first(double *to, lanes a, int width)
+{
+    (void)width;
+    lanes_store(to, a);
+}
+
+INLINE unsigned lanes_greater_first(lanes a, lanes b, int width)
+{
+    (void)width;
+    return lanes_greater(a, b);
 }
 
 #endif

@@ -11,7 +11,8 @@
 typedef struct {
     double at[LANES];
 } lanes;
-enum { LANES_IN_REGISTERS = 4 };
+/* HALF_LANES is the width below which no work is saved. */
+enum { LANES_IN_REGISTERS = 4, HALF_LANES = LANES / 2 };
 
 #define EACH_LANE(expression)                                                                      \
     lanes result;                                                                                  \
@@ -81,6 +82,18 @@ INLINE unsigned lanes_greater(lanes a, lanes b)
     for (int i = 0; i < LANES; i++)
         mask |= (unsigned)(a.at[i] > b.at[i]) << i;
     return mask;
+}
+
+/* These two look at the first `width` lanes only, which is HALF_LANES or LANES. If that is a
+ * constant, the compiler drops the arithmetic that leads to the others. */
+INLINE void lanes_store_first(double *to, lanes a, int width)
+{
+    memcpy(to, a.at, (size_t)width * sizeof(double));
+}
+
+INLINE unsigned lanes_greater_first(lanes a, lanes b, int width)
+{
+    return lanes_greater(a, b) & ((1U << width) - 1);
 }
 
 #endif

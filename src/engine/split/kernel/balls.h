@@ -7,39 +7,42 @@
 
 #include <math.h>
 
-/* Lists the terms that count under the current signs, in worker->live. */
-INLINE slong list_live_terms(split_worker *worker, const split_block *block)
+/* Makes worker->live the set of the terms that count under the current signs. */
+INLINE void mark_live_terms(split_worker *worker, const split_block *block)
 {
-    int32_t *live = worker->live;
     const int8_t *signs = worker->signs;
     const split_term *terms = block->terms;
-    slong count = 0;
-    for (slong t = 0, total = block->term_count; t < total; t++) {
-        live[count] = (int32_t)t;
-        count += signs[terms[t].neuron] == terms[t].side;
+    for (slong first = 0, total = block->term_count; first < total; first += 64) {
+        uint64_t live = 0;
+        for (slong t = FLINT_MIN(total, first + 64) - 1; t >= first; t--)
+            live = 2 * live + (signs[terms[t].neuron] == terms[t].side);
+        worker->live[(size_t)first / 64] = live;
     }
-    return count;
 }
 
-/* Computes the rows of `group` blocks, which share the `count` live terms. A row r is
+/* Runs the next statement with `term` set to each of a block's terms that is in worker->live. */
+#define EACH_LIVE_TERM(term, worker, block)                                                        \
+    for (slong first_ = 0, term = 0; first_ < (block)->term_count; first_ += 64)                   \
+        for (uint64_t left_ = (worker)->live[(size_t)first_ / 64];                                 \
+             left_ && ((term) = first_ + lowest_bit(left_), true); left_ &= left_ - 1)
+
+/* Computes the rows of `group` blocks, which share the live terms. A row r is
  * stored with a bound e >= |r - true row|_1 + gamma |r|_1, with a factor of nearly 2 to spare.
  *
  * For r = sum of w_t r_t over T terms, the weights' rounding and the sum's lose at most
  * (T + 1) u |w_t| |r_t|_1 a term, which the gamma part of e_t covers; so sum |w_t| e_t bounds the
  * distance. The factor to spare absorbs the roundings in computing the bounds themselves. */
 INLINE void make_rows(double *made, const split_worker *worker, const split_block *blocks,
-                      slong count, int group, int size)
+                      int group, int size)
 {
     const split_plan *plan = worker->plan;
-    const int32_t *live = worker->live;
     lanes sum[2][SPLIT_MAX_SIZE], error[2];
     EACH_BELOW (g, group) {
         error[g] = lanes_load(blocks[g].floor);
         EACH_BELOW (k, size)
             sum[g][k] = lanes_all(0);
     }
-    for (slong t = 0; t < count; t++) {
-        const slong term = live[t];
+    EACH_LIVE_TERM (term, worker, blocks) {
         const double *source = worker->rows + blocks->terms[term].place;
         EACH_BELOW (g, group) {
             lanes weight = lanes_load(blocks[g].weights + term * LANES);
@@ -59,20 +62,22 @@ INLINE void make_rows(double *made, const split_worker *worker, const split_bloc
     }
 }
 
-/* Two blocks at a time hide the latency of the sums, where the registers hold them. */
-INLINE void make_layer(split_worker *worker, const split_layer *layer, double *rows, int size)
+/* Two blocks at a time hide the latency of the sums, where the registers hold them. If `marked`,
+ * worker->live is right for all of them already. */
+INLINE void make_layer(split_worker *worker, const split_layer *layer, double *rows, bool marked,
+                       int size)
 {
     const split_block *blocks = layer->blocks;
     const bool pairs = __builtin_constant_p(size) && 3 * (size + 1) <= LANES_IN_REGISTERS;
     const slong end = whole_lanes(layer->width) / LANES, stride = (size + 1) * LANES;
-    for (slong b = 0, count = 0; b < end; b++) {
-        if (!blocks[b].same_terms)
-            count = list_live_terms(worker, blocks + b);
+    for (slong b = 0; b < end; b++) {
+        if (!marked && !blocks[b].same_terms)
+            mark_live_terms(worker, blocks + b);
         if (pairs && b + 1 < end && blocks[b + 1].same_terms) {
-            make_rows(rows + b * stride, worker, blocks + b, count, 2, size);
+            make_rows(rows + b * stride, worker, blocks + b, 2, size);
             b++;
         } else {
-            make_rows(rows + b * stride, worker, blocks + b, count, 1, size);
+            make_rows(rows + b * stride, worker, blocks + b, 1, size);
         }
     }
 }
@@ -80,11 +85,11 @@ INLINE void make_layer(split_worker *worker, const split_layer *layer, double *r
 OUT_OF_LINE void make_any_layer(split_worker *worker, const split_layer *layer, double *rows)
 {
     if (worker->size == 3)
-        make_layer(worker, layer, rows, 3);
+        make_layer(worker, layer, rows, false, 3);
     else if (worker->size == 4)
-        make_layer(worker, layer, rows, 4);
+        make_layer(worker, layer, rows, false, 4);
     else
-        make_layer(worker, layer, rows, worker->size);
+        make_layer(worker, layer, rows, false, worker->size);
 }
 
 /* Copies a layer's rows to their places in the worker's table, where their readers look. */
@@ -130,11 +135,12 @@ INLINE lanes value_radius(const lanes *row, lanes error, const double *radii, in
     return radius;
 }
 
-/* The tag bits of the lanes whose balls exclude zero. */
-INLINE uint64_t certain_signs(lanes value, lanes radius)
+/* The tag bits of those of the first `width` lanes whose balls exclude zero. */
+INLINE uint64_t certain_signs(lanes value, lanes radius, int width)
 {
-    return lanes_greater(value, radius) | lanes_greater(lanes_sub(lanes_all(0), radius), value)
-                                              << TAG_NEGATIVE;
+    const lanes negated = lanes_sub(lanes_all(0), radius);
+    return lanes_greater_first(value, radius, width) | lanes_greater_first(negated, value, width)
+                                                           << TAG_NEGATIVE;
 }
 
 /* Where a neuron crosses an edge from a to b: at a + t (b - a), with t known to within `doubt`.
@@ -158,21 +164,25 @@ INLINE crossing find_crossing(const split_probe *a, const split_probe *b, int la
                       lanes_all(t + doubt)};
 }
 
-/* Interpolates LANES linear forms, each with its radii `gap` doubles on. With true values A and B,
+/* Interpolates `width` linear forms, each with its radii `gap` doubles on, and returns the signs
+ * that are certain. With true values A and B,
  * the error is (1 - T)(a - A) + T (b - B) + (t - T)(b - a), and rounding.
  *
  * If a form and its computed values are at most M, rounding costs under 14 u M in the value (4 u in
  * t and u each in the difference and the product, all times 2M, and u M in the sum). The radius is
  * a sum of positive terms that meet under 20 roundings, which costs 40 u M if it is below 2M; a
  * larger one is right anyway. So `floor` must be 64 u M. */
-INLINE void interpolate(double *result, const double *a, const double *b, slong gap, crossing at,
-                        lanes floor)
+INLINE uint64_t interpolate(double *result, const double *a, const double *b, slong gap,
+                            crossing at, lanes floor, int width)
 {
-    lanes start = lanes_load(a), step = lanes_sub(lanes_load(b), start);
+    const lanes start = lanes_load(a), step = lanes_sub(lanes_load(b), start);
+    const lanes value = lanes_fma(at.t, step, start);
     lanes radius = lanes_fma(at.from_a, lanes_load(a + gap), floor);
     radius = lanes_fma(at.from_b, lanes_load(b + gap), radius);
-    lanes_store(result, lanes_fma(at.t, step, start));
-    lanes_store(result + gap, lanes_fma(at.doubt, lanes_abs(step), radius));
+    radius = lanes_fma(at.doubt, lanes_abs(step), radius);
+    lanes_store_first(result, value, width);
+    lanes_store_first(result + gap, radius, width);
+    return certain_signs(value, radius, width);
 }
 
 /* A positive multiple of lane `other`'s value where `lane` crosses an edge, which needs no

@@ -20,7 +20,7 @@ static uint64_t evaluate_again(split_worker *worker, const double *rows, slong p
                                 worker->size);
     lanes_store(worker->probes[probe].value, value);
     lanes_store(worker->probes[probe].radius, radius);
-    return certain_signs(value, radius);
+    return certain_signs(value, radius, LANES);
 }
 
 /* Fills a block with the batch's rows, each replaced by the worker's if that has a smaller bound.
@@ -48,6 +48,8 @@ OUT_OF_LINE uint64_t settle_signs(split_worker *worker, split_batch *batch, uint
     for (unsigned left = vertex != probe ? open : 0; left; left &= left - 1)
         if (crease_split_starved(worker, neurons[lowest_bit(left)], vertex, tag))
             open ^= left & -left;
+    if (open && crease_split_coarse_signs(&tag, worker, neurons, open, on, words))
+        open = 0;
     const double *rows = batch->lanes.rows;
     double tighter[(SPLIT_MAX_SIZE + 1) * LANES];
     bool loose = batch->layer >= SHALLOW_LAYERS && !space_is_huge(&worker->plan->space);

@@ -43,9 +43,29 @@ INLINE void select_side(split_cone *side, const split_cone *cone, uint64_t bits,
     reduce_unions(&side->facets, &side->seen, facets, seen);
 }
 
-INLINE slong list_neighbours(uint64_t *edges, uint64_t base, uint64_t on, const uint64_t *others,
-                             slong count)
+INLINE void select_pair(split_cone *side, const split_cone *cone, uint64_t bits, int lane,
+                        bool keep)
 {
+    EACH_BELOW (turn, 2)
+        select_side(side + turn, cone, bits | tag_side(lane, turn), keep);
+}
+
+typedef struct {
+    const uint64_t *on;
+    slong count;
+} far_side;
+
+INLINE void far_side_init(far_side *far, const split_cone *side, uint64_t facets,
+                          crease_arena *arena)
+{
+    (void)facets, (void)arena;
+    *far = (far_side){side->on, side->count};
+}
+
+INLINE slong list_neighbours(uint64_t *edges, uint64_t base, uint64_t on, const far_side *far)
+{
+    const uint64_t *others = far->on;
+    const slong count = far->count;
     const __m512i own = _mm512_set1_epi64((long long)on), ones = _mm512_set1_epi64(-1);
     __m512i numbers = _mm512_add_epi64(_mm512_set1_epi64((long long)base),
                                        _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7));

@@ -35,11 +35,34 @@ INLINE void select_side(split_cone *side, const split_cone *cone, uint64_t bits,
     side->seen = seen;
 }
 
-/* Writes base + b for each b < count such that others[b] lacks at most one bit of `on`, and returns
- * how many there are. May write LANES entries more. */
-INLINE slong list_neighbours(uint64_t *edges, uint64_t base, uint64_t on, const uint64_t *others,
-                             slong count)
+/* Does that for both sides of a lane, among the vertices that have all `bits`. */
+INLINE void select_pair(split_cone *side, const split_cone *cone, uint64_t bits, int lane,
+                        bool keep)
 {
+    EACH_BELOW (turn, 2)
+        select_side(side + turn, cone, bits | tag_side(lane, turn), keep);
+}
+
+/* A side of a one-word cone with these facets, made ready for list_neighbours. It may take from the
+ * arena. */
+typedef struct {
+    const uint64_t *on;
+    slong count;
+} far_side;
+
+INLINE void far_side_init(far_side *far, const split_cone *side, uint64_t facets,
+                          crease_arena *arena)
+{
+    (void)facets, (void)arena;
+    *far = (far_side){side->on, side->count};
+}
+
+/* Writes base + b for each vertex b of `far` that lacks at most one facet of `on`, and returns how
+ * many there are. May write LANES entries more. */
+INLINE slong list_neighbours(uint64_t *edges, uint64_t base, uint64_t on, const far_side *far)
+{
+    const uint64_t *others = far->on;
+    const slong count = far->count;
     slong found = 0;
     for (slong b = 0; b < count; b++) {
         uint64_t lacking = on & ~others[b];

@@ -13,6 +13,7 @@ INLINE bool collect_points(cone_points *found, const split_worker *worker, const
                            int size)
 {
     const int padded = (size + LANES - 1) / LANES * LANES;
+    const int width = size <= HALF_LANES ? HALF_LANES : LANES;
     const double **points = found->points;
     lanes widest[SPLIT_MAX_SIZE / LANES];
     for (int c = 0; c < padded; c += LANES)
@@ -24,8 +25,8 @@ INLINE bool collect_points(cone_points *found, const split_worker *worker, const
     }
     unsigned stale = 0;
     for (int c = 0; c < padded; c += LANES) {
-        lanes_store(found->radii + c, widest[c / LANES]);
-        stale |= lanes_greater(widest[c / LANES], lanes_all(STALE_RADIUS));
+        lanes_store_first(found->radii + c, widest[c / LANES], width);
+        stale |= lanes_greater_first(widest[c / LANES], lanes_all(STALE_RADIUS), width);
     }
     return stale;
 }
@@ -59,9 +60,9 @@ INLINE void record_signs(int8_t *signs, const int32_t *neurons, unsigned positiv
     }
 }
 
-/* Returns the lanes of block b that may vanish somewhere on the cone. If `record`, the others get
- * their signs. */
-INLINE unsigned find_hits(split_worker *worker, const split_list *list, slong b,
+/* Returns the lanes of block b that may vanish somewhere on the cone, and sets `above` to those
+ * that are positive on it. If `record`, all but the former get their signs. */
+INLINE unsigned find_hits(unsigned *above, split_worker *worker, const split_list *list, slong b,
                           const cone_points *at, slong vertices, bool record, int size)
 {
     const double *rows = list->rows + b * (size + 1) * LANES;
@@ -79,13 +80,15 @@ INLINE unsigned find_hits(split_worker *worker, const split_list *list, slong b,
     const unsigned all = first_lanes(list->count - b * LANES);
     if (record)
         record_signs(worker->signs, list->neurons + b * LANES, positive, negative, all);
+    *above = all & positive;
     return all & ~(positive | negative);
 }
 
 /* Returns the neurons of list that may vanish somewhere on the cone, in order. The end of a loop
- * over hits is hard to predict, so a word's worth of blocks share one. */
-INLINE split_list drop_misses(split_worker *worker, const split_list *list, const cone_points *at,
-                              slong vertices, bool record, int size)
+ * over hits is hard to predict, so a word's worth of blocks share one. `positive` gets those of the
+ * last word that are positive on it. */
+INLINE split_list drop_misses(uint64_t *positive, split_worker *worker, const split_list *list,
+                              const cone_points *at, slong vertices, bool record, int size)
 {
     const size_t stride = (size_t)(size + 1) * LANES;
     const slong blocks = whole_lanes(list->count) / LANES, per_word = 64 / LANES;
@@ -95,10 +98,13 @@ INLINE split_list drop_misses(split_worker *worker, const split_list *list, cons
     size_t count = 0;
     for (slong first = 0; first < blocks; first += per_word) {
         const slong end = FLINT_MIN(first + per_word, blocks);
-        uint64_t hits = 0;
-        for (slong b = first; b < end; b++)
-            hits |= (uint64_t)find_hits(worker, list, b, at, vertices, record, size)
+        uint64_t hits = *positive = 0;
+        for (slong b = first; b < end; b++) {
+            unsigned above = 0;
+            hits |= (uint64_t)find_hits(&above, worker, list, b, at, vertices, record, size)
                     << (b - first) * LANES;
+            *positive |= (uint64_t)above << (b - first) * LANES;
+        }
         if (!hits)
             continue;
         const size_t last_block = (count + (size_t)bit_count(hits) - 1) / LANES;
@@ -117,13 +123,27 @@ INLINE split_list drop_misses(split_worker *worker, const split_list *list, cons
     return (split_list){kept, neurons, (slong)count};
 }
 
-/* Gives every vertex of cone a new probe, with the batch's exact signs, in `tagged`. */
+OUT_OF_LINE void settle_probes(split_cone *cone, split_worker *worker, split_batch *batch)
+{
+    const unsigned all = first_lanes(batch->lanes.count);
+    for (slong v = 0; v < cone->count; v++) {
+        const unsigned open = all & ~lanes_with_sign(cone->tag[v]);
+        if (open)
+            cone->seen |= cone->tag[v] = settle_signs(worker, batch, cone->tag[v], open,
+                                                      cone->on + v * cone->words, cone->words);
+    }
+}
+
+/* Gives every vertex of cone a new probe of `width` lanes, with the batch's exact signs, in
+ * `tagged`. No radius of a final batch is inherited, so there the widest serves for all. */
 INLINE void probe_vertices(split_cone *tagged, split_worker *worker, split_batch *batch,
-                           const split_cone *cone, const cone_points *at, int size)
+                           const split_cone *cone, const cone_points *at, int size, int width,
+                           bool final)
 {
     const slong count = cone->count, top = worker->top;
     const unsigned all = first_lanes(batch->lanes.count);
     const uint64_t *old = cone->tag;
+    const double **points = at->points;
     uint64_t *tags = arena_take(&worker->arena, (size_t)(count + LANES) * sizeof(uint64_t));
     split_probe *probes = worker->probes + top;
     int32_t *vertex_of = worker->vertex_of;
@@ -131,34 +151,53 @@ INLINE void probe_vertices(split_cone *tagged, split_worker *worker, split_batch
     lanes row[SPLIT_MAX_SIZE];
     load_rows(row, batch->lanes.rows, size);
     const lanes error = lanes_load(batch->lanes.rows + size * LANES);
-    lanes_store(batch->floor, value_floor(worker, batch->lanes.rows, size));
+    const lanes widest = value_radius(row, error, at->radii, size);
+    lanes_store_first(batch->floor, value_floor(worker, batch->lanes.rows, size), width);
     uint64_t seen = 0, certain = all;
     for (slong v = 0; v < count; v++) {
-        lanes value = value_at(row, at->points[v], size);
-        lanes radius = value_radius(row, error, at->points[v] + padded, size);
-        lanes_store(probes[v].value, value);
-        lanes_store(probes[v].radius, radius);
-        vertex_of[top + v] = vertex_of[tag_probe(old[v])];
-        uint64_t signs = certain_signs(value, radius) & both_signs(all);
-        certain &= lanes_with_sign(signs);
-        seen |= tags[v] = signs | tag_new(top + v, old[v]);
+        const uint64_t tag = old[v];
+        const lanes value = value_at(row, points[v], size);
+        const lanes radius = final ? widest : value_radius(row, error, points[v] + padded, size);
+        lanes_store_first(probes[v].value, value, width);
+        lanes_store_first(probes[v].radius, radius, width);
+        vertex_of[top + v] = vertex_of[tag_probe(tag)];
+        const uint64_t signs = certain_signs(value, radius, width) & both_signs(all);
+        certain &= signs | signs >> TAG_NEGATIVE;
+        seen |= tags[v] = signs | tag_new(top + v, tag);
     }
     worker->top += count;
-    for (slong v = 0; UNLIKELY(certain != all) && v < count; v++)
-        if (lanes_with_sign(tags[v]) != all)
-            seen |= tags[v] = settle_signs(worker, batch, tags[v], all & ~lanes_with_sign(tags[v]),
-                                           cone->on + v * cone->words, cone->words);
-    *tagged = *cone;
+    tagged->on = cone->on;
     tagged->tag = tags;
+    tagged->count = count;
+    tagged->words = cone->words;
+    tagged->facets = cone->facets;
     tagged->seen = seen;
+    if (UNLIKELY(certain != all))
+        settle_probes(tagged, worker, batch);
 }
 
-/* Moves the batch on to the next layer, and returns that layer's rows.
+INLINE void probe_batch(split_cone *tagged, split_worker *worker, split_batch *batch,
+                        const split_cone *cone, const cone_points *at, int size)
+{
+    const bool half = batch->lanes.count <= HALF_LANES;
+    if (batch->final && half)
+        probe_vertices(tagged, worker, batch, cone, at, size, HALF_LANES, true);
+    else if (batch->final)
+        probe_vertices(tagged, worker, batch, cone, at, size, LANES, true);
+    else if (half)
+        probe_vertices(tagged, worker, batch, cone, at, size, HALF_LANES, false);
+    else
+        probe_vertices(tagged, worker, batch, cone, at, size, LANES, false);
+}
+
+/* Moves the batch on to the next layer, and returns that layer's rows. Unless it is NULL,
+ * `positive` has the lanes of the plan's last layer that are.
  *
  * Tight bounds cost several times as much as rows, and the last few layers can do without. So they
  * are made at once only as deep as `eagerness` says, and otherwise when a sign needs them. Each
  * time that one does, eagerness rises, and each time that the last layer is reached it falls. */
-INLINE split_list enter_layer(split_worker *worker, split_batch *batch, int size)
+INLINE split_list enter_layer(split_worker *worker, split_batch *batch, const uint64_t *positive,
+                              int size)
 {
     const slong l = ++batch->layer;
     const split_layer *layer = batch->layers + l;
@@ -169,10 +208,14 @@ INLINE split_list enter_layer(split_worker *worker, split_batch *batch, int size
     const bool folded = layer->place < 0;
     const size_t bytes = (size_t)(whole_lanes(layer->width) * (size + 1)) * sizeof(double);
     double *rows = folded ? arena_take(&worker->arena, bytes) : worker->rows + layer->place;
+    const bool marked = positive && layer->chained,
+               biased = worker->plan->space.kind != SPACE_CENTRAL;
+    if (marked)
+        worker->live[0] = *positive << biased | biased;
     if (UNLIKELY(l * EAGER_LAYER <= worker->eagerness) && !folded)
         tighten(worker, l);
     else
-        make_layer(worker, layer, rows, size);
+        make_layer(worker, layer, rows, marked, size);
     if (folded)
         send_rows_home(worker, layer, rows, size);
     worker->eagerness -= worker->eagerness > 0 && l == worker->plan->space.net.layers - 1;
@@ -191,15 +234,18 @@ INLINE bool sift_sized(split_cone *tagged, split_worker *worker, split_batch *ba
     if (UNLIKELY(collect_points(&at, worker, cone, size)))
         solve_stale_vertices(&at, worker, cone);
     split_list list = batch->rest;
+    uint64_t positive = 0;
+    bool whole_layer = false; /* was sifted at once, with the plan's lanes */
     do {
         if (list.count == 0) {
             if (batch->layer == last)
                 return false;
-            list = enter_layer(worker, batch, size);
+            list = enter_layer(worker, batch, whole_layer ? &positive : NULL, size);
+            whole_layer = batch->layers[batch->layer].place >= 0 && list.count > LANES;
         }
         /* Sifting again for the same cone would drop nothing, at a cost quadratic in the width. */
         if (list.count > LANES && batch->sifted_at != worker->depth)
-            list = drop_misses(worker, &list, &at, cone->count,
+            list = drop_misses(&positive, worker, &list, &at, cone->count,
                                batch->layer < last || worker->cursor, size);
     } while (list.count == 0);
 
@@ -213,7 +259,7 @@ INLINE bool sift_sized(split_cone *tagged, split_worker *worker, split_batch *ba
     batch->final = batch->layer == last && list.count == taken && !worker->cursor;
     batch->sifted_at = worker->depth;
     batch->zero_lanes = 0;
-    probe_vertices(tagged, worker, batch, cone, &at, size);
+    probe_batch(tagged, worker, batch, cone, &at, size);
     return true;
 }
 

@@ -135,11 +135,11 @@ INLINE bool tally_last_cut(split_worker *worker, const split_batch *batch, const
     uint64_t shared = 0;
     for (slong v = 0; UNLIKELY(batch->zero_lanes >> lane & 1) && v < cone->count; v++)
         shared |= cone->tag[v] & tag_lane(lane) ? 0 : cone->tag[v];
-    for (int turn = 0; turn < 2; turn++) {
-        split_cone side;
-        select_side(&side, cone, tag_side(lane, turn), false);
-        worker->degrees[bit_count(side.facets & ~worker->wall_slots) + 1]++;
-        worker->bounded += !((side.seen | shared) & worker->far_walls);
+    split_cone side[2];
+    select_pair(side, cone, 0, lane, false);
+    EACH_BELOW (turn, 2) {
+        worker->degrees[bit_count(side[turn].facets & ~worker->wall_slots) + 1]++;
+        worker->bounded += !((side[turn].seen | shared) & worker->far_walls);
     }
     return true;
 }
@@ -179,11 +179,12 @@ OUT_OF_LINE bool tally_last_two_cuts(split_worker *worker, const split_cone *con
     const int lane = lowest_bit(cutting), other = highest_bit(cutting);
     split_cone quadrants[4];
     slong strictly_inside = 0;
-    EACH_BELOW (q, 4) {
-        quadrants[q] = cone_new(&worker->arena, cone->count, 1);
-        select_side(quadrants + q, cone, tag_side(lane, q / 2) | tag_side(other, q % 2), true);
+    EACH_BELOW (q, 4)
+        cone_init(quadrants + q, &worker->arena, cone->count, 1);
+    EACH_BELOW (turn, 2)
+        select_pair(quadrants + 2 * turn, cone, tag_side(lane, turn), other, true);
+    EACH_BELOW (q, 4)
         strictly_inside += quadrants[q].count;
-    }
     const bool done = strictly_inside == cone->count &&
                       pass_through_quadrants(quadrants, worker, cone, 0, lane, other) &&
                       pass_through_quadrants(quadrants, worker, cone, 1, lane, other);

@@ -56,20 +56,20 @@ static void multiply_transposed(double *result, const double *left, slong left_s
         }
 }
 
-/* Weighs the `count` live terms of a block, for those of its lanes that are the next members of
+/* Weighs the live terms of a block, for those of its lanes that are the next members of
  * `next`. A member's scale is its deviation if no errors cancel, so that no entry of C exceeds 1.
  * A source that is a member adds to `own` only the roundings of its term: in the row's sum, in the
  * weight, and in scaling the weight. */
 INLINE void weigh_block(transition *step, split_covariance *next, const split_worker *worker,
                         const split_covariance *last, const split_block *block,
-                        const int32_t *neurons, lanes own, slong count)
+                        const int32_t *neurons, lanes own)
 {
-    const int32_t *live = worker->live, *member = worker->member;
+    const int32_t *member = worker->member;
     lanes spread = lanes_all(0);
-    for (slong t = 0; t < count; t++) {
-        const slong s = member[block->terms[live[t]].neuron];
-        const lanes weight = lanes_abs(lanes_load(block->weights + (slong)live[t] * LANES));
-        const double error = worker->rows[block->terms[live[t]].place + worker->size * LANES];
+    EACH_LIVE_TERM (t, worker, block) {
+        const slong s = member[block->terms[t].neuron];
+        const lanes weight = lanes_abs(lanes_load(block->weights + t * LANES));
+        const double error = worker->rows[block->terms[t].place + worker->size * LANES];
         own = lanes_fma(weight, lanes_all(s < 0 ? error : last->members[s].rounding), own);
         spread = lanes_fma(weight, lanes_all(s < 0 ? 0 : last->members[s].deviation), spread);
     }
@@ -86,12 +86,12 @@ INLINE void weigh_block(transition *step, split_covariance *next, const split_wo
         next->members[step->count + k].scale = scales[chosen[k]];
         step->own[step->count + k] = owns[chosen[k]];
     }
-    for (slong t = 0; t < count; t++) {
-        const slong s = member[block->terms[live[t]].neuron];
+    EACH_LIVE_TERM (t, worker, block) {
+        const slong s = member[block->terms[t].neuron];
         if (s < 0)
             continue;
         double scaled[LANES], *to = step->weights + s * step->stride + step->count;
-        lanes_store(scaled, lanes_mul(lanes_mul(lanes_load(block->weights + (slong)live[t] * LANES),
+        lanes_store(scaled, lanes_mul(lanes_mul(lanes_load(block->weights + t * LANES),
                                                 lanes_all(last->members[s].scale)),
                                       inverse));
         for (int k = 0; k < found; k++)
@@ -110,11 +110,11 @@ static transition weigh_layer(split_covariance *next, split_worker *worker,
     transition step = {0, stride, own + stride, own};
     for (slong s = 0; s < last->count; s++)
         worker->member[last->members[s].neuron] = (int32_t)s;
-    for (slong b = 0, count = 0; step.count < next->fresh; b++) {
+    for (slong b = 0; step.count < next->fresh; b++) {
         if (!layer->blocks[b].same_terms)
-            count = list_live_terms(worker, layer->blocks + b);
+            mark_live_terms(worker, layer->blocks + b);
         weigh_block(&step, next, worker, last, layer->blocks + b, layer->neurons + b * LANES,
-                    extra ? lanes_load(extra + b * LANES) : lanes_all(SPLIT_TINY), count);
+                    extra ? lanes_load(extra + b * LANES) : lanes_all(SPLIT_TINY));
     }
     for (slong s = 0; s < last->count; s++)
         worker->member[last->members[s].neuron] = -1;
