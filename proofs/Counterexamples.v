@@ -36,7 +36,8 @@ Proof.
   exists pairs, regions. now rewrite Haverage.
 Qed.
 
-Ltac run steps := apply (by_certificate steps); vm_compute; reflexivity.
+(** The kernel evaluates the checker once, at Qed. *)
+Ltac run steps := apply (by_certificate steps); vm_cast_no_check (eq_refl true).
 
 (** * Theorem 3.4: the average degree is at most 2d *)
 
@@ -66,6 +67,20 @@ Definition above_2d_grid : network := {|
 
 Theorem above_2d_grid_counts : counts above_2d_grid 320 976 (61 # 10).
 Proof. run counter_average_degree_above_2d_grid. Qed.
+
+(** The fewest neurons known to do it. *)
+Definition ten_neuron_network : network := {|
+  inputs := 3;
+  neurons :=
+    dense 0 [([-3; -6; 8], -2); ([14; 29; 1], 10); ([-56; 31; -10], -12); ([-18; -38; -12], 43);
+             ([-22; 14; 2], -14); ([-2; -94; -21], 53); ([-3; -2; -2], -64); ([-10; -4; 2], -5)] ++
+    dense 3 [([48; 33; -21; 47; 74; -14; -320; -121], -1663);
+             ([25; 17; -12; 26; 40; -8; -229; -66], -921)];
+  box := []
+|}.
+
+Theorem ten_neuron_counts : counts ten_neuron_network 259 786 (1572 # 259).
+Proof. run ten_neurons. Qed.
 
 Theorem theorem_3_4_fails : exists net average,
   box net = [] /\ average_degree net average /\ (inject_Z (2 * Z.of_nat (inputs net)) < average)%Q.

@@ -112,6 +112,21 @@ Definition average_degree (net : network) (average : Q) : Prop :=
   exists pairs regions, number_of (adjacent net) pairs /\ number_of (region net) regions /\
                         (average == inject_Z pairs / inject_Z regions)%Q.
 
+(** * Genericity and depth *)
+
+Definition zeros (s : list sign) : nat :=
+  length (filter (fun v => match v with Zero => true | _ => false end) s).
+
+Definition generic (net : network) : Prop :=
+  forall s k, dimension (cell net s) k -> (zeros s + k = inputs net)%nat.
+
+(** The signals can be put in layers, with the neurons in layers 1 to [depth], so that each neuron
+    reads only layers before its own. *)
+Definition depth_at_most (net : network) (depth : nat) : Prop :=
+  exists layer : nat -> nat, forall j n, nth_error (neurons net) j = Some n ->
+    (1 <= layer (inputs net + j) <= depth)%nat /\
+    forall i w, In (i, w) (weights n) -> (layer i < layer (inputs net + j))%nat.
+
 (** * Properties *)
 
 (** An output of the network is a further neuron of slope 1, which passes its preactivation on.

@@ -41,7 +41,8 @@ Lemma closed_walls_true x ranges : forall first,
   in_closed_box ranges (fun i => x (first + i)%nat) ->
   Forall (is_true_at x) (closed_walls first ranges).
 Proof.
-  induction ranges as [|[lo hi] ranges IH]; intros first Hx; [constructor|]. apply Forall_app. split.
+  induction ranges as [|[lo hi] ranges IH]; intros first Hx; [constructor|].
+  apply Forall_app. split.
   - specialize (Hx O lo hi eq_refl). cbv beta in Hx. rewrite Nat.add_0_r in Hx.
     assert (0 < IZR (Zpos (Qden lo))) by now apply IZR_lt.
     assert (0 < IZR (Zpos (Qden hi))) by now apply IZR_lt.
@@ -50,7 +51,8 @@ Proof.
   - apply IH. intro i. rewrite Nat.add_succ_comm. apply (Hx (S i)).
 Qed.
 
-Lemma input_form_denotes ranges i x : in_closed_box ranges x -> denotes (input_form ranges i) x (x i).
+Lemma input_form_denotes ranges i x :
+  in_closed_box ranges x -> denotes (input_form ranges i) x (x i).
 Proof.
   intro Hx. assert (denotes (basis (S i), 1%Z) x (x i)).
   { split; [easy|]. unfold fst, snd. rewrite value_basis. ring. }
@@ -164,7 +166,8 @@ Section Following.
       + revert Hon. apply IH, contains_decide; auto using weak_fact.
   Qed.
 
-  Lemma parts_reject p property : In p property -> in_closed_box (ranges p) x -> In case (cases p) ->
+  Lemma parts_reject p property :
+    In p property -> in_closed_box (ranges p) x -> In case (cases p) ->
     forall here rest, refute_parts next solve net hidden property here <> Accepted tt rest.
   Proof.
     intros Hp Hx Hin. induction property as [|q property IH]; [easy|].

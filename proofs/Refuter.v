@@ -136,7 +136,8 @@ Section Walk.
     | S undecided, Some (Branches j, rest) =>
         match awaits st j with
         | Some (n, z) =>
-            let half s := descend cases undecided (decide st j n z s [(false, towards s (fst z))]) in
+            let half s :=
+              descend cases undecided (decide st j n z s [(false, towards s (fst z))]) in
             andthen (half Off rest) (fun _ => half On)
         | None => Rejected here
         end

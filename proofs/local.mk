@@ -2,15 +2,17 @@
 # Each file may use those before it.
 THEORY = proofs/Meaning.v proofs/Geometry.v proofs/Checker.v proofs/Solver.v proofs/Evidence.v \
 	proofs/Nodes.v proofs/Soundness.v proofs/Pieces.v proofs/Adjacency.v proofs/Theorems.v \
-	proofs/Refuter.v proofs/Refutation.v
-DRIVER = syntax.ml counts.ml property.ml driver.ml
-DRIVER_SOURCES = proofs/syntax.ml proofs/counts.ml proofs/property.ml proofs/driver.ml
-COUNTEREXAMPLES = data/certificates/counter-average-degree-above-2d-general-position.cert \
+	proofs/Refuter.v proofs/Refutation.v proofs/Graphs.v proofs/Degree.v proofs/Arrangements.v \
+	proofs/Depth.v
+DRIVER = proofs/syntax.ml proofs/counts.ml proofs/property.ml proofs/driver.ml
+CERTIFICATES = data/certificates/counter-average-degree-above-2d-general-position.cert \
 	data/certificates/counter-average-degree-above-2d-grid.cert \
 	data/certificates/counter-monotone-deep-before.cert \
-	data/certificates/counter-monotone-deep-after.cert
-EXTRA_DIST += $(THEORY) proofs/Assumptions.v proofs/Counterexamples.v proofs/Extract.v \
-	proofs/README.md proofs/check-axioms.sh $(DRIVER_SOURCES) proofs/steps.awk
+	data/certificates/counter-monotone-deep-after.cert data/certificates/ten-neurons.cert \
+	data/certificates/cube-graph-7.cert
+EXAMPLES = proofs/Counterexamples.v proofs/Cubes.v
+EXTRA_DIST += $(THEORY) $(EXAMPLES) proofs/Assumptions.v proofs/Extract.v \
+	proofs/README.md proofs/check-axioms.sh $(DRIVER) proofs/steps.awk
 
 # Compiles the shell's $file, a name under the source tree, inside proofs/out.
 compile_proof = (cd proofs/out && $(COQC) -noglob -Q . Crease \
@@ -21,18 +23,25 @@ proofs/out/Theorems.vo: $(THEORY)
 		{ echo "Install coq and libzarith-ocaml-dev, and run configure again." >&2; exit 1; }
 	$(AM_V_GEN)$(MKDIR_P) proofs/out && for file in $(THEORY); do $(compile_proof) || exit; done
 
-proofs/out/axioms.txt: proofs/out/Theorems.vo proofs/Counterexamples.v proofs/Assumptions.v \
-		proofs/steps.awk $(COUNTEREXAMPLES)
-	$(AM_V_GEN)(cd $(srcdir) && $(AWK) -f proofs/steps.awk $(COUNTEREXAMPLES)) > proofs/out/Steps.v
+# Any certificate of this network will do, so a new build of crease need not write another.
+proofs/out/cube-10.cert: | src/crease$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) proofs/out && \
+		src/crease random --family cube --inputs 3 --hidden 10 -o proofs/out/cube-10.json && \
+		src/crease certify proofs/out/cube-10.json -o $@ > /dev/null
+
+proofs/out/axioms.txt: proofs/out/Theorems.vo $(EXAMPLES) proofs/Assumptions.v proofs/steps.awk \
+		$(CERTIFICATES) proofs/out/cube-10.cert
+	$(AM_V_GEN)(cd $(srcdir) && $(AWK) -f proofs/steps.awk $(CERTIFICATES) \
+		'$(abs_builddir)/proofs/out/cube-10.cert') > proofs/out/Steps.v
 	$(AM_V_at)cd proofs/out && $(COQC) -noglob -Q . Crease Steps.v
-	$(AM_V_at)file=proofs/Counterexamples.v && $(compile_proof)
+	$(AM_V_at)for file in $(EXAMPLES); do $(compile_proof) || exit; done
 	$(AM_V_at)file=proofs/Assumptions.v && $(compile_proof) > $@.part && mv $@.part $@
 
-proofs/crease-check-coq: proofs/out/Theorems.vo proofs/Extract.v $(DRIVER_SOURCES)
+proofs/crease-check-coq: proofs/out/Theorems.vo proofs/Extract.v $(DRIVER)
 	$(AM_V_GEN)file=proofs/Extract.v && $(compile_proof)
-	$(AM_V_at)for file in $(DRIVER_SOURCES); do cp -f $(srcdir)/$$file proofs/out || exit; done
+	$(AM_V_at)for file in $(DRIVER); do cp -f $(srcdir)/$$file proofs/out || exit; done
 	$(AM_V_at)cd proofs/out && $(OCAMLFIND) ocamlopt -package zarith -linkpkg extracted.mli \
-		extracted.ml $(DRIVER) -o ../crease-check-coq
+		extracted.ml $(DRIVER:proofs/%=%) -o ../crease-check-coq
 
 # With CREASE_CHECK_COQ set, these two tests put their certificates to both checkers.
 .PHONY: check-proofs
