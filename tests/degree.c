@@ -168,6 +168,18 @@ START_TEST(a_shape_bounds_the_average_degree)
 }
 END_TEST
 
+START_TEST(coq_counts_the_networks_of_the_manual)
+{
+    const char *name = _i ? "cube-graph-7" : "ten-neurons";
+    json_t *model = test_run_json(0, "crease info data/degree/%s.json --json", name);
+    json_t *certificate = test_run_json(0, "crease info data/certificates/%s.cert --json", name);
+    ck_assert(json_equal(json_object_get(model, "fingerprint"),
+                         json_object_get(certificate, "fingerprint")));
+    json_decref(model);
+    json_decref(certificate);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     tcase_add_loop_test(tests, the_logarithm_is_that_of_the_whole_power, 0, 5);
@@ -180,4 +192,5 @@ void test_suite(TCase *tests)
     tcase_add_loop_test(tests, the_largest_cubes_are_read_back, 0, 2);
     tcase_add_test(tests, a_full_set_has_only_what_its_caller_can_know);
     tcase_add_loop_test(tests, a_shape_bounds_the_average_degree, 0, 5);
+    tcase_add_loop_test(tests, coq_counts_the_networks_of_the_manual, 0, 2);
 }
