@@ -1,4 +1,4 @@
-/* One region of R^d from doubles, in few dimensions and in hundreds, against integers. */
+/* One region from doubles, in few dimensions and in hundreds, against integers. */
 #include "support/support.h"
 
 #include <math.h>
@@ -101,6 +101,42 @@ START_TEST(facets_match_integers_among_copies_ties_and_slivers)
     }
     crease_probe_free(probe);
     crease_space_free(space);
+    crease_net_clear(&net);
+}
+END_TEST
+
+START_TEST(aimed_rays_find_the_facets_that_linear_programs_do)
+{
+    enum { DIM = 34, NEURONS = 48 };
+    crease_rng rng = crease_rng_seeded(_i);
+    crease_net net;
+    crease_box box;
+    test_net_dense(&net, &rng, (const slong[]){DIM, NEURONS, 1, 0});
+    for (slong i = 2; _i && i < NEURONS; i += 10)
+        plant(&net, i, (int)crease_rng_between(&rng, -1, 1), crease_rng_between(&rng, -1, 1));
+    crease_box_init(&box, DIM);
+    ck_assert_int_eq(crease_box_parse(&box, "-1:1", NULL), CREASE_OK);
+    crease_space *space = crease_space_new(&net, &box);
+    crease_probe *probe = crease_probe_new(space);
+    int8_t signs[NEURONS];
+    crease_space_locate(signs, space, NULL);
+    const crease_region *region = crease_probe_load(probe, signs);
+    if (_i == 0) /* The rays left nothing for a linear program. */
+        ck_assert_int_eq(probe->screen.known.lines, 0);
+    crease_relation *relations = probe->system.relations;
+    for (slong i = 0; i < NEURONS; i++)
+        relations[i] = CREASE_POSITIVE;
+    slong facet = region->degree;
+    for (slong i = NEURONS - 1; i >= 0; i--) {
+        relations[i] = CREASE_NEGATIVE;
+        bool needed = crease_system_decide(&probe->system) == CREASE_SOLVABLE;
+        relations[i] = needed ? CREASE_POSITIVE : CREASE_IGNORED;
+        ck_assert(!needed || (facet > 0 && region->facet_zeros[region->facet_start[--facet]] == i));
+    }
+    ck_assert_int_eq(facet, 0);
+    crease_probe_free(probe);
+    crease_space_free(space);
+    crease_box_clear(&box);
     crease_net_clear(&net);
 }
 END_TEST
@@ -214,6 +250,8 @@ void test_suite(TCase *tests)
 {
     tcase_add_loop_test(tests, facets_match_integers_among_copies_ties_and_slivers, 0,
                         test_seeds(20));
+    tcase_add_loop_test(tests, aimed_rays_find_the_facets_that_linear_programs_do, 0,
+                        test_seeds(3));
     tcase_add_loop_test(tests, an_orthant_in_hundreds_of_dimensions, 0, 4);
     tcase_add_loop_test(tests, the_sketch_stays_within_its_bound, 0, 9);
     tcase_add_loop_test(tests, doubles_settle_a_generic_region, 0, 2);

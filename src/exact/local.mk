@@ -5,7 +5,8 @@ src_libcrease_la_SOURCES += src/exact/echelon.c src/exact/echelon.h src/exact/gu
 	src/exact/lanes/avx512.h src/exact/lanes/inline.h src/exact/lanes/portable.h \
 	src/exact/wide/kernel.h src/exact/wide/for_portable.c
 src_libcrease_la_SOURCES += src/exact/tableau.c src/exact/tableau.h src/exact/tableau/kernel.h \
-	src/exact/binary.h src/exact/tableau/for_portable.c src/exact/tour.c src/exact/tour.h
+	src/exact/binary.h src/exact/tableau/for_portable.c src/exact/tour.c src/exact/tour.h \
+	src/exact/centre.c src/exact/centre.h
 check_PROGRAMS += tests/lp
 
 # Code over lanes again, for the instruction sets that are chosen at run time.

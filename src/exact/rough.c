@@ -28,19 +28,6 @@ static double *zeroed_scratch(crease_rough_system *system, slong size)
     return memset(system->scratch, 0, (size_t)size * sizeof(double));
 }
 
-/* Written out like this, the loop becomes vector code. */
-static inline void add_multiple(double *restrict sum, const double *restrict row, double factor,
-                                slong length)
-{
-    slong j = 0;
-    for (; j + 1 < length; j += 2) {
-        sum[j] += factor * row[j];
-        sum[j + 1] += factor * row[j + 1];
-    }
-    if (j < length)
-        sum[j] += factor * row[j];
-}
-
 /* The lower triangle of A^T A or of A A^T, of order n. */
 static void gram_matrix(double *gram, slong n, const crease_rough_system *system,
                         crease_relation which, bool spanning)
@@ -50,7 +37,7 @@ static void gram_matrix(double *gram, slong n, const crease_rough_system *system
             continue;
         const double *row = system->rows[i].entry + 1;
         for (slong j = 0; spanning && j < n; j++)
-            add_multiple(gram + j * n, row, row[j], j + 1);
+            crease_add_multiple(gram + j * n, row, row[j], j + 1);
         for (slong other = 0, b = 0; !spanning && other <= i; other++) {
             if (system->relations[other] != which)
                 continue;
@@ -63,7 +50,7 @@ static void gram_matrix(double *gram, slong n, const crease_rough_system *system
     }
 }
 
-static bool cholesky_completes(double *factor, const double *gram, slong n, double shift)
+bool crease_cholesky(double *factor, const double *gram, slong n, double shift)
 {
     for (slong i = 0; i < n; i++) {
         for (slong j = 0; j <= i; j++) {
@@ -104,7 +91,7 @@ double crease_rough_least_singular(crease_rough_system *system, crease_relation 
         trace += gram[i * n + i];
     double rounding = (double)(count + system->dim + n + 4) * DBL_EPSILON * trace;
     for (int k = 0; k < 3 && 4 * error < ladder[k]; k++)
-        if (cholesky_completes(gram + n * n, gram, n, ladder[k] * ladder[k] + rounding))
+        if (crease_cholesky(gram + n * n, gram, n, ladder[k] * ladder[k] + rounding))
             return ladder[k] / 2;
     return 0;
 }
@@ -120,7 +107,7 @@ bool crease_rough_make_section(crease_rough_system *cone)
     for (slong i = 0; i < cone->count - 1; i++) {
         if (cone->relations[i] != CREASE_POSITIVE)
             continue;
-        add_multiple(section->entry, cone->rows[i].entry, 1, cone->dim + 1);
+        crease_add_multiple(section->entry, cone->rows[i].entry, 1, cone->dim + 1);
         section->error += cone->rows[i].error;
         summed++;
     }
@@ -180,7 +167,7 @@ bool crease_rough_proves_empty(crease_rough_system *system, const slong *rows,
         if (relation == CREASE_IGNORED ||
             (relation != CREASE_ZERO && (relation == CREASE_NEGATIVE ? y > 0 : y < 0)))
             continue;
-        add_multiple(sum, row->entry, y, system->dim + 1);
+        crease_add_multiple(sum, row->entry, y, system->dim + 1);
         error += 2 * fabs(y) * (row->error + rounding);
     }
     double highest = sum[0];

@@ -25,6 +25,19 @@ static inline double crease_rough_value(const crease_rough *row, const double *z
     return sum;
 }
 
+/* Written out like this, the loop becomes vector code. */
+static inline void crease_add_multiple(double *restrict sum, const double *restrict row,
+                                       double factor, slong length)
+{
+    slong j = 0;
+    for (; j + 1 < length; j += 2) {
+        sum[j] += factor * row[j];
+        sum[j + 1] += factor * row[j + 1];
+    }
+    if (j < length)
+        sum[j] += factor * row[j];
+}
+
 /* Rows with what is asked of them, as in a crease_lp, and working memory for the proofs. */
 typedef struct {
     slong count, dim;
@@ -33,6 +46,10 @@ typedef struct {
     double *scratch;
     slong scratch_size;
 } crease_rough_system;
+
+/* Whether Cholesky's method completes on gram less `shift` times the identity. Only the lower
+ * triangles of the two n by n matrices are used. */
+bool crease_cholesky(double *factor, const double *gram, slong n, double shift);
 
 /* A lower bound, possibly 0, on the least singular value of the linear parts of the rows whose
  * relation is `which`. If `spanning`, that is the dim-th singular value, so a positive bound

@@ -1,6 +1,8 @@
 /* Clarkson's method. Each row is tested against the facets found so far, starting from their
  * basis. If they imply it, it is redundant. If not, the ray from the centre to the counterexample
- * leaves the region through a new facet, and the row is tested again. */
+ * leaves the region through a new facet, and the row is tested again.
+ *
+ * In many dimensions, most facets are found before that, by aiming at them from the centre. */
 #include "engine/simplex/screen.h"
 
 #include <math.h>
@@ -9,6 +11,7 @@
 #include <flint/fmpz_vec.h>
 
 #include "base/memory.h"
+#include "exact/centre.h"
 
 void crease_screen_clear(crease_screen *screen)
 {
@@ -41,9 +44,10 @@ static int nearest_first(const void *first, const void *second)
     return a->inside != b->inside ? (a->inside > b->inside ? 1 : -1) : (a->row > b->row ? 1 : -1);
 }
 
-/* Lists the undecided rows, and last the domain, with their values at a proved inner point. */
-static bool find_centre(const crease_row_role *roles, crease_screen *screen, crease_system *system,
-                        const crease_sheet *sheet)
+/* Lists the undecided rows, and last the domain, with their values at an inner point. That is the
+ * analytic centre if *centre is set. */
+static bool find_centre(crease_centre **centre, const crease_row_role *roles, crease_screen *screen,
+                        crease_system *system, const crease_sheet *sheet)
 {
     screen->rows =
         crease_reserve(screen->rows, &screen->capacity, system->neurons + 1, sizeof *screen->rows);
@@ -57,12 +61,13 @@ static bool find_centre(const crease_row_role *roles, crease_screen *screen, cre
     crease_verdict verdict;
     if (!crease_system_try(&verdict, system, CREASE_CHART_DOMAIN) || verdict != CREASE_SOLVABLE)
         return false;
+    if (screen->count >= CREASE_HIGH_RANK && screen->count <= 2 * sheet->chart->dim &&
+        system->space->rank >= CREASE_HIGH_RANK)
+        *centre = crease_centre_find(system->point, &sheet->rough, system->run);
     for (slong k = 0; k < screen->count; k++) {
         crease_screen_row *row = screen->rows + k;
         row->inside =
             crease_rough_value(sheet->rough.rows + row->row, system->point, sheet->chart->dim);
-        if (row->row < system->neurons)
-            system->relations[row->row] = CREASE_IGNORED;
     }
     qsort(screen->rows, (size_t)screen->count - 1, sizeof *screen->rows, nearest_first);
     return true;
@@ -137,12 +142,46 @@ static bool test_row(crease_row_role *roles, crease_screen *screen, crease_syste
     return true;
 }
 
+/* A miss costs more than a linear program, so this ends once misses are common. */
+static void aim_at_rows(crease_row_role *roles, crease_screen *screen, crease_system *system,
+                        const crease_sheet *sheet, crease_centre *centre)
+{
+    slong misses = 0;
+    for (slong k = 0; k < screen->count - 1 && misses <= 2 + k / 4; k++) {
+        if (crease_run_stopped(system->run))
+            return;
+        crease_centre_aim(system->point, centre, screen->rows[k].row);
+        shoot(roles, screen, sheet, system->point);
+        misses += roles[screen->rows[k].row] != CREASE_ROW_FACET;
+    }
+}
+
+/* Makes the facets so far the working set. Returns whether any other row is left. */
+static bool work_with_facets(const crease_row_role *roles, crease_screen *screen,
+                             crease_system *system)
+{
+    bool left = false;
+    for (slong k = 0; k < screen->count - 1; k++) {
+        crease_screen_row *row = screen->rows + k;
+        row->working = roles[row->row] == CREASE_ROW_FACET;
+        system->relations[row->row] = row->working ? CREASE_POSITIVE : CREASE_IGNORED;
+        left |= !row->working;
+    }
+    return left;
+}
+
 void crease_screen_rows(crease_row_role *roles, crease_screen *screen, crease_system *system)
 {
     crease_sheet *sheet = crease_system_sheet(system, CREASE_CHART_DOMAIN);
     for (slong i = 0; i < system->neurons; i++)
         roles[i] = role_at_sight(system, sheet, i);
-    if (system->space->wide || !find_centre(roles, screen, system, sheet))
+    crease_centre *centre = NULL;
+    if (system->space->wide || !find_centre(&centre, roles, screen, system, sheet))
+        return;
+    if (centre)
+        aim_at_rows(roles, screen, system, sheet, centre);
+    crease_centre_free(centre);
+    if (!work_with_facets(roles, screen, system))
         return;
     crease_system_pose(&screen->known, sheet);
     crease_guess_solve(&screen->known);
