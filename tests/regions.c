@@ -109,8 +109,8 @@ START_TEST(refuses_what_it_cannot_do)
     test_run_refused("must end in .csv", "crease regions t.json -o r.txt");
     test_run_refused("not inside the box", "crease regions t.json --box 0:1 --from 1,1");
     test_run_refused("on a crease", "crease regions t.json --from 0,1 -o r.ine");
-    test_run_refused("limited to 16 inputs", "crease regions data/real/digits-64-5-8-8-8."
-                                             "safetensors --box 0:1 --columns volume -o r.csv");
+    test_run_refused("limited to 16 inputs", "crease regions data/real/mnist-784-5-8-8-8."
+                                             "onnx --box 0:1 --columns volume -o r.csv");
     assert_prints("ls | grep -c '^r[.]'", 1, "0\n");
     test_run_refused("row 2 has 3 columns, but the network has 2", "crease locate t.json p.csv");
     test_run_refused("no hidden layer 2", "crease count t.json --from-layer 2");
