@@ -14,7 +14,7 @@ from ._job import Job
 from ._network import Network
 from ._numbers import Array, to_array
 
-_EXAMPLE_ROWS, _SCALES, _POINTS_PER_SCALE = 4, (1.0, 0.125, 8.0), 6
+_EXAMPLE_ROWS, _SCALES, _POINTS_PER_SCALE = 4, (1.0, 0.125, 8.0, 512.0), 6
 
 # Roundings allowed for a closing function itself, beside one for each entry that it sums.
 _CLOSING_STEPS = 16

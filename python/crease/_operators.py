@@ -22,7 +22,7 @@ MOVES = frozenset(
 SHAPE_ONLY = frozenset(
     """zeros_like ones_like full_like empty_like new_zeros new_ones new_full new_empty
     new_empty_strided unsafe_view unsafe_split squeeze unsqueeze transpose t as_strided detach
-    is_same_size size stride numel dim sym_size sym_stride sym_numel""".split()
+    is_same_size is_contiguous size stride numel dim sym_size sym_stride sym_numel""".split()
 )
 
 # The library drops these at the end of a network, and refuses them inside.
@@ -54,11 +54,7 @@ class Operands:
         self, graph: GraphWriter, named: Mapping[str, Any], read: Callable[[Any], str]
     ) -> None:
         self.graph, self.node, self.named, self._read = graph, graph.node, named, read
-        self.shape = (
-            list(next(iter(named.values())).shape)
-            if hasattr(next(iter(named.values())), "shape")
-            else []
-        )
+        self.shape = list(getattr(next(iter(named.values())), "shape", ()))
 
     def __getitem__(self, name: str) -> Any:
         """As an operand of a node: a tensor in the graph, a number, or None."""
@@ -103,14 +99,6 @@ def _divide(x: Operands) -> str:
     if x.named.get("rounding_mode"):
         raise Unreadable("rounds its quotient")
     return x.node("Div", x["self"], x["other"])
-
-
-def _convert(x: Operands) -> str:
-    source, target = x.named["self"].dtype, x.named.get("dtype")
-    kept = target in (None, source) or str(target) in ("torch.float32", "torch.float64")
-    if source.is_floating_point and not kept:
-        raise Unreadable(f"rounds to {target}")
-    return x.node("Identity", x["self"])
 
 
 def _leaky(x: Operands, slope: Any) -> str:
@@ -237,9 +225,13 @@ def _adaptive_average(x: Operands) -> str:
 
 
 def _interpolate(x: Operands) -> str:
-    sizes = x.named["output_size"] or [
-        int(old * scale) for old, scale in zip(x.shape[2:], x.named["scale_factors"])
+    scales = x.named.get("scale_factors") or [
+        value for name, value in x.named.items() if name.startswith("scales")
     ]
+    scaled = [old * scale for old, scale in zip(x.shape[2:], scales) if scale]
+    if any(size % 1 for size in scaled) and not x.named["align_corners"]:
+        raise Unreadable("scales to a size that is not whole; give it `size`")
+    sizes = x.named["output_size"] or list(map(int, scaled))
     corners = "align_corners" if x.named["align_corners"] else "half_pixel"
     tensor, shape = x["self"] or x["input"], np.array([*x.shape[:2], *sizes])
     return x.node(
@@ -266,7 +258,7 @@ _TRANSLATIONS: dict[str, Translation] = {
     "neg": _plain("Neg", "self"),
     "log": _plain("Log", "self"),
     "round": _plain("Round", "self"),
-    "to_copy": _convert,
+    "to_copy": _plain("Identity", "self"),
     "cumsum": lambda x: x.node("CumSum", x["self"], np.array(x.named["dim"])),
     "sum": _reduce("ReduceSum"),
     "mean": _reduce("ReduceMean"),
@@ -300,11 +292,11 @@ _TRANSLATIONS: dict[str, Translation] = {
 }
 
 
-def translate(name: str, operands: Operands) -> list[str]:
+def translate(name: str, operands: Operands) -> str:
     """The operator's first result."""
     if name in CLOSINGS:
         other = [operands["other"]] if "other" in operands.named else []
-        return [operands.node(CLOSINGS[name], operands["self"], *other)]
+        return operands.node(CLOSINGS[name], operands["self"], *other)
     if name not in _TRANSLATIONS:
         raise Unreadable(_UNKNOWN)
-    return [_TRANSLATIONS[name](operands)]
+    return _TRANSLATIONS[name](operands)

@@ -14,7 +14,7 @@ import torch
 from ._compare import Reading
 from ._errors import Error
 from ._numbers import MAX_ENTRIES, Array
-from ._tracer import ClosingWatcher, Tracer
+from ._tracer import ClosingWatcher, ExportWatcher, Tracer
 
 Shapes = list[tuple[int, ...]]
 
@@ -26,6 +26,11 @@ def _modules(model: Any) -> dict[str, Any]:
     return dict(model.named_modules()) if isinstance(model, torch.nn.Module) else {}
 
 
+def _training(model: Any) -> list[Any]:
+    """The modules that are in training mode. A frozen script has no mode."""
+    return [module for module in _modules(model).values() if getattr(module, "training", False)]
+
+
 def _float_tensors(model: Any) -> list[Any]:
     owned = [*model.parameters(), *model.buffers()] if isinstance(model, torch.nn.Module) else []
     return [tensor for tensor in owned if tensor.is_floating_point()]
@@ -34,12 +39,12 @@ def _float_tensors(model: Any) -> list[Any]:
 @contextlib.contextmanager
 def _evaluating(model: Any) -> Iterator[None]:
     """Evaluation mode, after which attributes, buffers and the generator are as they were."""
-    modules = list(_modules(model).values())
-    saved = [(dict(vars(m)), dict(m._buffers.items()), m.training) for m in modules]
-    values = [(b, b.clone()) for _, own, _ in saved for b in own.values() if b is not None]
+    modules, training = list(_modules(model).values()), _training(model)
+    saved = [(dict(vars(m)), dict(m._buffers.items())) for m in modules]
+    values = [(b, b.clone()) for _, own in saved for b in own.values() if b is not None]
     try:
-        for module in modules:
-            module.training = False  # not eval(), which a module may have changed
+        for module in training:
+            module.training = False
         with (
             torch.inference_mode(False),
             torch.no_grad(),
@@ -50,30 +55,46 @@ def _evaluating(model: Any) -> Iterator[None]:
             warnings.simplefilter("ignore")
             yield
     finally:
-        for module, (attributes, buffers, training) in zip(modules, saved):
+        for module, (attributes, buffers) in zip(modules, saved):
             vars(module).clear()
             vars(module).update(attributes)
-            module.training = training
             for name, buffer in buffers.items():
                 module._buffers[name] = buffer
+        for module in training:
+            module.training = True
         for buffer, value in values:
             if not torch.equal(buffer, value):
                 buffer.data.copy_(value)
 
 
-def _on_processor(model: Any, name: str) -> Any:
-    """The module, or a copy that computes on the CPU in at least 32 bits. Widening is exact."""
+def _has_own_modes(module: Any) -> bool:
+    kind = type(module)
+    return kind.train is not torch.nn.Module.train or kind.eval is not torch.nn.Module.eval
+
+
+def _runnable(model: Any, name: str) -> Any:
+    """The module, or a copy that computes on the CPU in at least 32 bits. Widening is exact.
+
+    An eval() of the user's own may do anything, such as merge weights, so it gets a copy too."""
     tensors = _float_tensors(model)
     if any(torch.nn.parameter.is_lazy(tensor) or tensor.is_meta for tensor in tensors):
         raise Error(f"{name}: some of its parameters have no values yet")
     if sum(tensor.numel() for tensor in tensors) > MAX_ENTRIES:
         raise Error(f"{name}: it has more than the limit of {MAX_ENTRIES:,} parameters")
     narrow = any(tensor.element_size() < 4 for tensor in tensors)
-    if not narrow and all(tensor.device.type == "cpu" for tensor in tensors):
+    switched = any(map(_has_own_modes, _training(model)))
+    if not narrow and not switched and all(tensor.device.type == "cpu" for tensor in tensors):
         return model
     # What weight_norm and pruning have computed is not a leaf, which deepcopy refuses.
     held = [x for m in _modules(model).values() for x in vars(m).values() if torch.is_tensor(x)]
-    twin = copy.deepcopy(model, {id(tensor): tensor.detach().clone() for tensor in held}).cpu()
+    try:
+        twin = copy.deepcopy(model, {id(tensor): tensor.detach().clone() for tensor in held}).cpu()
+        if switched:
+            twin.eval()
+    except Exception as error:
+        raise Error(
+            f"{name}: it cannot be copied ({error}); call eval(), cpu() and float() on it first"
+        ) from error
     return twin.float() if narrow else twin
 
 
@@ -155,16 +176,20 @@ def _precision_of(model: Any, example: Any) -> Any:
 
 def read_torch(given: Any, example: Any) -> Reading:
     given = getattr(given, "_orig_mod", given)  # inside torch.compile
+    if type(given).__name__ == "ExportedProgram":
+        given = given.module()
     name = getattr(given, "__name__", type(given).__name__)
-    model = _on_processor(given, name)
+    model = _runnable(given, name)
     dtype = _precision_of(model, example)
     shapes = _choose_shapes(model, example, dtype, name)
     inputs = _inputs(np.ones((1, _dim(shapes))), shapes, dtype)
     tracer = Tracer(inputs, {id(m): path for path, m in _modules(model).items()})
     try:
         with _evaluating(model):
-            with tracer:
+            with ExportWatcher(tracer), tracer:
                 returned = model(*inputs)
+            if tracer.fault:
+                raise tracer.fault
             outputs = [tracer.output(tensor) for tensor in _tensors_in(returned)]
         if not outputs:
             raise Error("forward() returns no tensor")
@@ -198,6 +223,6 @@ def read_torch(given: Any, example: Any) -> Reading:
         except Exception as error:
             raise Error(f"{name}: forward() fails at a sample point: {error}") from error
 
-    training = any(m.training and isinstance(m, _MODAL) for m in _modules(model).values())
+    training = any(isinstance(module, _MODAL) for module in _training(given))
     note = "evaluation mode for its dropouts and batch norms, though the module was training"
     return Reading(net, run, tracer.precision, assumed=[note] * training)

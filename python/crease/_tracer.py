@@ -3,6 +3,9 @@
 What is tracked is storage, not tensors. A view of any kind is then only a way of reading its
 storage, and an operation in place is seen through every other view. What does not depend on the
 input, such as a weight norm, is a constant with the value that PyTorch gave it.
+
+One pass speaks for every input only if Python never learns a value that depends on the input. So
+each way of learning one is a fault, whether or not an output is seen to depend on it.
 """
 
 import sys
@@ -12,6 +15,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_flatten, tree_map
 
@@ -19,7 +23,20 @@ from ._errors import Error
 from ._graph import GraphWriter
 from ._operators import CLOSINGS, MOVES, SHAPE_ONLY, Operands, Unreadable, translate
 
-_READS_VALUES = {"local_scalar_dense", "is_nonzero", "equal", "allclose", "item"}
+# These reach a tensor's memory without the dispatcher, as constructors do the tensors in a list.
+_EXPORTS = frozenset(
+    """numpy tolist item apply_ map_ map2_ __array__ __dlpack__ __float__ __int__ __index__
+    __bool__""".split()
+)
+_CONSTRUCTORS = frozenset("tensor as_tensor asarray new_tensor new".split())
+
+# The values of the operands decide the shapes of these results. Old releases do not tag them all.
+_SIZED_BY_VALUES = ("nonzero", "masked_select", "unique", "bincount", "repeat_interleave")
+
+_TELLS_PYTHON = (
+    "gives Python a value that depends on the input, as an `if` does, so that another input might "
+    "take another path. If it only records or checks the value, as a hook may, take it out first"
+)
 
 
 @dataclass
@@ -30,8 +47,9 @@ class _Content:
     shape: tuple[int, ...]
     closing: int | None
     """The number of the closing function that it comes after, among those of the pass."""
-    owner: Any
-    """Keeps the storage from being freed, and its address from being used again."""
+    dtype: Any
+    storage: Any
+    """Held so that no other storage gets its key."""
 
 
 def _storage(tensor: Any) -> Any:
@@ -42,13 +60,19 @@ def _storage(tensor: Any) -> Any:
     )
 
 
+def _key(tensor: Any) -> int:
+    """Unlike the address of its memory, this survives a resizing."""
+    return int(_storage(tensor)._cdata)
+
+
 def _tensors(value: Any) -> list[Any]:
     return [x for x in tree_flatten(value)[0] if isinstance(x, torch.Tensor)]
 
 
 def _name_of(op: Any) -> str:
-    """Without the underscores that mark an operator as private or in place."""
-    return str(op._schema.name.partition("::")[2].strip("_"))
+    """Without the underscores that mark an operator as private or in place. One from outside
+    PyTorch's own library keeps its prefix, and so is not taken for a namesake."""
+    return str(op._schema.name.removeprefix("aten::").strip("_"))
 
 
 def _places(tensor: Any) -> Any:
@@ -82,8 +106,28 @@ class ClosingWatcher(TorchDispatchMode):  # type: ignore[misc]
         return op(*args, **(kwargs or {}))
 
 
+class ExportWatcher(TorchFunctionMode):  # type: ignore[misc]
+    """Tells a Tracer of the reads that it cannot see."""
+
+    def __init__(self, tracer: "Tracer") -> None:
+        super().__init__()
+        self._tracer = tracer
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        kwargs, name = kwargs or {}, getattr(func, "__name__", "")
+        if name in _EXPORTS:
+            self._tracer.export(name, args)
+        elif name in _CONSTRUCTORS:
+            lists = [x for x in (*args, *kwargs.values()) if isinstance(x, list | tuple)]
+            self._tracer.export(name, lists)
+        return func(*args, **kwargs)
+
+
 class Tracer(TorchDispatchMode):  # type: ignore[misc]
-    """`paths` has each submodule's name by its id."""
+    """`paths` has each submodule's name by its id. After the pass, `fault` is the first reason
+    that it does not speak for every input. It is not raised, since forward() might catch it."""
+
+    supports_higher_order_operators = True  # so as to refuse them by name
 
     def __init__(self, inputs: Sequence[Any], paths: Mapping[int, str]) -> None:
         super().__init__()
@@ -101,7 +145,7 @@ class Tracer(TorchDispatchMode):  # type: ignore[misc]
     def _content(self, tensor: Any) -> _Content | None:
         if tensor.layout != torch.strided or tensor.numel() == 0:
             return None
-        return self._contents.get(_storage(tensor).data_ptr())
+        return self._contents.get(_key(tensor))
 
     def _pick(self, tensor: str, places: Any) -> str:
         return self.graph.node("Gather", self.graph.reshape(tensor, [-1]), np.asarray(places))
@@ -110,7 +154,7 @@ class Tracer(TorchDispatchMode):  # type: ignore[misc]
         content = self._content(tensor)
         if content is None:
             return self.graph.constant(_values(tensor))
-        if tensor.element_size() != content.owner.element_size():
+        if tensor.dtype != content.dtype:
             return self._refuse("view", "reads the bits of a number as another type")
         if not _is_whole(tensor):
             return self._pick(content.tensor, _places(tensor))
@@ -129,7 +173,9 @@ class Tracer(TorchDispatchMode):  # type: ignore[misc]
                 rest = self._read(whole if self._content(whole) else whole.nan_to_num())
                 value = self.graph.node("Concat", rest, self.graph.reshape(value, [-1]), axis=0)
             value = self._pick(value, order)
-        self._contents[_storage(tensor).data_ptr()] = _Content(value, shape, closing, tensor)
+        self._contents[_key(tensor)] = _Content(
+            value, shape, closing, tensor.dtype, _storage(tensor)
+        )
 
     def _place(self) -> tuple[str, str]:
         """The innermost submodule that is running, and the user's line of code."""
@@ -150,6 +196,20 @@ class Tracer(TorchDispatchMode):  # type: ignore[misc]
 
     def _refuse(self, name: str, why: str) -> str:
         return self.graph.refusal(self._refusal(name, why))
+
+    def _fail(self, name: str, why: str) -> None:
+        self.fault = self.fault or self._refusal(name, why)
+
+    def export(self, name: str, operands: Any) -> None:
+        """Notes that the values of these tensors go to Python."""
+        if any(map(self._content, _tensors(operands))):
+            self._fail(name, _TELLS_PYTHON)
+
+    def _is_sized_by_input(self, op: Any, name: str, named: Mapping[str, Any]) -> bool:
+        if name == "index":
+            masks = (x for x in _tensors(named["indices"]) if x.element_size() == 1)
+            return any(map(self._content, masks))
+        return name.startswith(_SIZED_BY_VALUES) or torch.Tag.dynamic_output_shape in op.tags
 
     def _move(self, op: Any, named: Mapping[str, Any]) -> str:
         """Runs an operator that only moves entries on their numbers, to see where each goes."""
@@ -183,57 +243,69 @@ class Tracer(TorchDispatchMode):  # type: ignore[misc]
         )
         return self._pick(self.graph.node("Concat", *sources, axis=0), moved.long().contiguous())
 
-    def _translate(self, op: Any, name: str, named: Mapping[str, Any]) -> list[str]:
-        """The operator's first results. This comes before it runs, which may overwrite operands."""
+    def _translate(self, op: Any, name: str, named: Mapping[str, Any]) -> str | Unreadable:
+        """The operator's first result. This comes before it runs, which may overwrite operands."""
         self.graph.place = self._place()[0]
         try:
             if name in MOVES:
-                return [self._move(op, named)]
+                return self._move(op, named)
             return translate(name, Operands(self.graph, named, self._read))
         except Unreadable as why:
-            return [self._refuse(name, str(why))]
+            return why
 
     def _record(
-        self, name: str, results: list[Any], values: list[str], closing: int | None, old: set[int]
+        self,
+        name: str,
+        results: list[Any],
+        first: str | Unreadable,
+        closing: int | None,
+        old: set[int],
     ) -> None:
         for k, tensor in enumerate(results):
-            value = (
-                values[k]
-                if k < len(values)
-                else self._refuse(name, "gives a result that crease does not read")
-            )
-            if tensor.numel():
-                self._write(tensor, value, closing, fresh=_storage(tensor).data_ptr() not in old)
+            if isinstance(first, Unreadable):
+                value = self._refuse(name, str(first))
+            elif k > 0:
+                value = self._refuse(name, "gives a result that crease does not read")
+            elif closing is None and tensor.dtype not in (torch.float32, torch.float64):
+                value = self._refuse(name, f"rounds to {tensor.dtype}")
+            else:
+                value = first
+            if tensor.layout != torch.strided:
+                self._fail(name, "makes a sparse tensor of the input, which crease does not read")
+            elif tensor.numel():
+                self._write(tensor, value, closing, fresh=_key(tensor) not in old)
             if tensor.dtype == torch.float32:
                 self.precision = np.dtype(np.float32)
 
     def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        kwargs, name = kwargs or {}, _name_of(op)
-        arguments = op._schema.arguments
+        kwargs = kwargs or {}
+        if not hasattr(op, "_schema"):
+            self._fail(op.name(), "is control flow, which crease does not read")
+            return op(*args, **kwargs)
+        name, arguments, returns = _name_of(op), op._schema.arguments, op._schema.returns
         named = {a.name: a.default_value for a in arguments}
         named.update(zip((a.name for a in arguments), args), **kwargs)
-        if torch.Tag.nondeterministic_seeded in op.tags and named.get("training", True):
-            self.fault = self._refusal(name, "is random, even in evaluation mode")
-            raise self.fault
+        active = named.get("training", named.get("train", True)) is not False
+        if torch.Tag.nondeterministic_seeded in op.tags and active:
+            self._fail(name, "is random, even in evaluation mode")
         operands = _tensors((args, kwargs))
         varying = [content for tensor in operands if (content := self._content(tensor))]
         closing = next((each.closing for each in varying if each.closing is not None), None)
         if name in CLOSINGS:
             closing = len(self._closed) if closing is None else closing
             self._closed.append(self._read(args[0]) if varying else "")
-        returns = op._schema.returns
         is_view = any(r.alias_info and not r.alias_info.is_write for r in returns)
-        if not varying or is_view or name in SHAPE_ONLY:
+        if self.fault or not varying or is_view or name in SHAPE_ONLY:
             return op(*args, **kwargs)
-        if name in _READS_VALUES:
-            self.fault = self._refusal(
-                "item", "turns a value that depends on the input into Python's, as an `if` does"
-            )
-            raise self.fault
-        values = self._translate(op, name, named)
-        old = {_storage(tensor).data_ptr() for tensor in operands if tensor.layout == torch.strided}
+        if self._is_sized_by_input(op, name, named):
+            self._fail(name, "gives a tensor whose shape depends on the input")
+        first = self._translate(op, name, named)
+        old = {_key(tensor) for tensor in operands if tensor.layout == torch.strided}
         result = op(*args, **kwargs)
-        self._record(name, _tensors(result), values, closing, old)
+        if isinstance(result, int | float | complex):
+            self._fail("item" if name == "local_scalar_dense" else name, _TELLS_PYTHON)
+        written = [named[a.name] for a in arguments if a.alias_info and a.alias_info.is_write]
+        self._record(name, _tensors(result if returns else written), first, closing, old)
         return result
 
     def output(self, tensor: Any) -> tuple[str, int | None]:
@@ -241,7 +313,8 @@ class Tracer(TorchDispatchMode):  # type: ignore[misc]
         content = self._content(tensor)
         if content is None:
             raise Error(
-                "it returns a tensor that does not depend on the input, or that was computed outside PyTorch"
+                "it returns a tensor that does not depend on the input, or that was computed "
+                "outside PyTorch"
             )
         self.graph.place = "output"
         return self._read(tensor), content.closing
