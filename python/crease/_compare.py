@@ -14,7 +14,7 @@ from ._job import Job
 from ._network import Network
 from ._numbers import Array, to_array
 
-_EXAMPLE_ROWS, _SCALES, _POINTS_PER_SCALE = 4, (1.0, 0.125, 8.0, 512.0), 6
+_EXAMPLE_ROWS, _SCALES, _POINTS_PER_SCALE = 4, (8.0, 1.0, 0.125, 512.0), 6
 
 # Roundings allowed for a closing function itself, beside one for each entry that it sums.
 _CLOSING_STEPS = 16
@@ -71,13 +71,13 @@ def _example_rows(example: Any, dim: int) -> Array:
 
 
 def _sample_points(dim: int, example: Any, precision: Any) -> Array:
-    """Rows of the example, and seeded points near them and near zero, all in that precision."""
+    """Seeded points at each scale in turn, then the example's rows and points near them."""
     rows = _example_rows(example, dim)
     rng = np.random.default_rng(0)
     noise = [scale * rng.standard_normal((_POINTS_PER_SCALE, dim)) for scale in _SCALES]
     near = [rows[0] + np.abs(rows).max() * each[:2] for each in noise if rows.any()]
     with np.errstate(over="ignore"):
-        points: Array = np.concatenate([rows, *noise, *near]).astype(precision).astype(float)
+        points: Array = np.concatenate([*noise, rows, *near]).astype(precision).astype(float)
     finite: Array = points[np.isfinite(points).all(axis=1)]
     return finite
 
@@ -112,7 +112,7 @@ def _check_point(
                 f"{np.array2string(point, threshold=8)}, output {own.start + k} is "
                 f"{want.flat[k]:.9g} and the model gives {tensor.flat[k]:.9g}, which rounding does "
                 "not explain. The model may keep state, mix the samples of a batch, or compute "
-                "outside its framework"
+                "outside its framework; `compare=False` takes the network as it was read"
             )
 
 
@@ -126,6 +126,9 @@ def compare(reading: Reading, example: Any) -> None:
     exact, reach = (
         np.frombuffer(results[name][0]).reshape(len(points), -1) for name in ("outputs", "reach")
     )
+    # A bias that steps were composed into, as a batch norm's mean and shift are, may be far smaller
+    # than what the framework adds up for it. So near zero the first scale's bound holds.
+    reach = np.maximum(reach, np.median(reach[:_POINTS_PER_SCALE], axis=0))
     number = np.finfo(reading.precision)
     bounds = float(number.eps) * reach + float(number.tiny)
     compared = 0

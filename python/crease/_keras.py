@@ -1,5 +1,7 @@
 """Live Keras models, which the library reads as they save themselves."""
 
+from collections.abc import Iterator, Mapping
+from inspect import isfunction
 from typing import Any
 
 import numpy as np
@@ -10,29 +12,53 @@ from ._job import Job
 from ._network import read
 from ._numbers import Array
 
+_FRAMEWORKS = ("keras", "tf_keras", "tensorflow", "jax", "torch")
 
-def _flat(nested: Any) -> list[Any]:
-    if isinstance(nested, dict):
-        nested = [nested[key] for key in sorted(nested)]
-    return (
-        [x for part in nested for x in _flat(part)]
-        if isinstance(nested, list | tuple)
-        else [nested]
-    )
+
+def _flat(nested: Any, like: Any) -> list[Any]:
+    """The leaves in the order of `like`, which for a dictionary is that of the saved model."""
+    if isinstance(like, Mapping):
+        return [leaf for key in like for leaf in _flat(nested[key], like[key])]
+    if isinstance(like, list | tuple) and isinstance(nested, list | tuple):
+        return [leaf for part, own in zip(nested, like) for leaf in _flat(part, own)]
+    return [nested]
+
+
+def _nested(leaves: Iterator[Any], like: Any) -> Any:
+    if isinstance(like, Mapping):
+        return {key: _nested(leaves, like[key]) for key in like}
+    if isinstance(like, list | tuple):
+        return [_nested(leaves, part) for part in like]
+    return next(leaves)
+
+
+def _layers(model: Any) -> list[Any]:
+    return [model, *(inner for layer in getattr(model, "layers", []) for inner in _layers(layer))]
 
 
 def _narrowest(model: Any) -> Any:
     """NumPy has no bfloat16, so that counts as a type that cannot be compared."""
-    kinds = [_narrowest(layer) for layer in getattr(model, "layers", [])]
-    kinds.append(str(getattr(model, "compute_dtype", "float32")))
+    kinds = (str(getattr(layer, "compute_dtype", "")) for layer in _layers(model))
     order = ["bfloat16", "float16", "float32", "float64"]
     return min((kind for kind in kinds if kind in order), key=order.index, default="float32")
+
+
+def _check_activations(model: Any, name: str) -> None:
+    """Keras saves a function by its name alone, so a user's `relu` would pass for its own."""
+    for layer in _layers(model):
+        function = getattr(layer, "activation", None)
+        if isfunction(function) and function.__module__.partition(".")[0] not in _FRAMEWORKS:
+            raise Error(
+                f"{name}: layer {layer.name}: its activation {function.__name__} is the model's "
+                "own code; export the model to ONNX"
+            )
 
 
 def read_keras(model: Any) -> Reading:
     name = str(getattr(model, "name", type(model).__name__))
     if not hasattr(model, "save") or not getattr(model, "built", False):
         raise Error(f"{name}: give a Keras model that has been built, or has an Input")
+    _check_activations(model, name)
     keeper = Job("convert")
     path = keeper.temporary("model.keras")
     try:
@@ -46,15 +72,14 @@ def read_keras(model: Any) -> Reading:
         note = "that it was read rightly: a model that computes in bfloat16 is not compared"
         return Reading(net, None, np.float32, assumed=[note])
 
+    # A Sequential that has only been called knows its ports as lists alone.
+    sources, results = getattr(model, "input", model.inputs[0]), getattr(model, "output", None)
+    shapes = [(1, *port.shape[1:]) for port in _flat(sources, sources)]
+
     def run(point: Array) -> list[Array]:
-        shapes = [(1, *port.shape[1:]) for port in model.inputs]
         parts = np.split(point, np.cumsum([np.prod(shape) for shape in shapes])[:-1])
-        inputs: Any = [part.reshape(shape) for part, shape in zip(parts, shapes)]
-        if isinstance(ports := getattr(model, "input", None), dict):
-            inputs = dict(zip(sorted(ports), inputs))
-        elif not isinstance(ports, list | tuple):
-            inputs = inputs[0]
-        outputs = _flat(model(inputs, training=False))
+        inputs = _nested(map(np.reshape, parts, shapes), sources)
+        outputs = _flat(model(inputs, training=False), results)
         return [np.asarray(y.detach().cpu() if hasattr(y, "detach") else y) for y in outputs]
 
     return Reading(net, run, precision, closed=True)

@@ -7,11 +7,12 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
-from ._compare import compare
+from ._compare import Reading, compare
 from ._errors import Error
 from ._job import Job, is_path, path_of
 from ._keras import read_keras
 from ._network import Network, read
+from ._numbers import describe
 from ._onnx import read_onnx
 from ._signatures import command
 from ._sklearn import read_sklearn
@@ -36,24 +37,32 @@ def _saved(state: object) -> bytes:
     return content.getvalue()
 
 
-def _read_live(model: Model, example: Any, checked: bool) -> Network:
+def _reading_of(model: Model, example: Any) -> Reading:
     if _is_from(model, "keras", "tf_keras"):  # first, since on one backend it is a torch module too
-        reading = read_keras(model)
-    elif callable(model) and (_is_from(model, "torch") or _holds_tensors(example)):
+        return read_keras(model)
+    if callable(model) and (_is_from(model, "torch") or _holds_tensors(example)):
         from ._torch import read_torch
 
-        reading = read_torch(model, example)
-    elif _is_from(model, "sklearn"):
-        reading = read_sklearn(model)
-    elif type(model).__name__ == "ModelProto":
-        reading = read_onnx(model)
-    else:
-        raise Error(
-            f"cannot load a {type(model).__name__}: give a file, or a PyTorch, scikit-learn, Keras "
-            "or ONNX model. crease.Network takes arrays"
-        )
-    if checked:
-        compare(reading, example)
+        return read_torch(model, example)
+    if _is_from(model, "sklearn"):
+        return read_sklearn(model)
+    if type(model).__name__ == "ModelProto":
+        return read_onnx(model)
+    raise Error(
+        f"cannot load {describe(model)}: give a file, a PyTorch, scikit-learn or Keras model, or "
+        "an onnx.ModelProto. crease.Network takes arrays"
+    )
+
+
+def _read_live(model: Model, example: Any, checked: bool) -> Network:
+    try:
+        reading = _reading_of(model, example)
+        if checked:
+            compare(reading, example)
+    except Error:
+        raise
+    except Exception as error:  # from the framework, or from a model that is not whole
+        raise Error(f"cannot load {describe(model)}: {error!r}") from error
     if not reading.assumed:
         return reading.net
     job = Job("assume").models([reading.net])
@@ -75,7 +84,8 @@ def load(model: Model, example: Any = None, *, compare: bool = True, **options: 
     if is_path(model):
         return read(model, path_of(model), options)
     if hasattr(model, "read"):
-        model = model.read()
+        content = model.read()
+        model = content.encode() if isinstance(content, str) else content
     if isinstance(model, Mapping) and _holds_tensors(model):
         return read(_saved(model), "state dict", options)
     if isinstance(model, bytes | bytearray):

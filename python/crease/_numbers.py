@@ -37,7 +37,7 @@ def to_fraction(value: Any) -> Fraction:
             raise Error(f"{value} is not a finite number") from None
     if _is_array(value) and (array := to_array(value)).size == 1 and array.dtype != object:
         return to_fraction(array.item())
-    raise Error(f"{_describe(value)} is not a real number")
+    raise Error(f"{describe(value)} is not a real number")
 
 
 def to_text(value: Any) -> str:
@@ -59,8 +59,9 @@ def from_text(text: str) -> Fraction:
     return Fraction(int(Decimal(top)), int(Decimal(bottom or 1)))
 
 
-def _describe(value: object) -> str:
-    return "None" if value is None else f"a {type(value).__name__}"
+def describe(value: object) -> str:
+    name = type(value).__name__
+    return "None" if value is None else f"{'an' if name[0] in 'aeiouAEIOU' else 'a'} {name}"
 
 
 def _is_array(value: object) -> bool:
@@ -88,7 +89,7 @@ def _from_framework(value: Any) -> Array:
             raise ValueError("some entries are masked")
         return np.asarray(value)
     except (TypeError, ValueError, RuntimeError) as error:
-        raise Error(f"cannot take the numbers of {_describe(value)}: {error}") from None
+        raise Error(f"cannot take the numbers of {describe(value)}: {error}") from None
 
 
 def _from_lists(value: Any, depth: int) -> Array:
@@ -102,7 +103,7 @@ def _from_lists(value: Any, depth: int) -> Array:
     if depth == _MAX_AXES:
         raise Error(f"lists are nested more than {_MAX_AXES} deep")
     if not hasattr(value, "__len__"):
-        raise Error(f"{_describe(value)} has no length; give a list")
+        raise Error(f"{describe(value)} has no length; give a list")
     _check_size(len(value))
     if all(type(entry) in (float, int, Fraction, str) for entry in value):
         return np.array(list(value), object)

@@ -71,11 +71,16 @@ def read_onnx(model: Any) -> Reading:
         }
         return [np.reshape(y, (batch, -1))[0] for y in evaluator.run(None, feed)]
 
+    def uncompared(cause: str) -> Reading:
+        note = f"that it was read rightly: it was not compared with a runtime, since {cause}"
+        return Reading(net, None, precision, assumed=[note])
+
+    if any(port.elem_type not in _FLOAT_TYPES for port in ports.values()):
+        return uncompared("its inputs are not binary16, binary32 or binary64")
     try:
         evaluator = _evaluator(_without_closings(model, net, list(ports)))
         run(np.zeros(net.input_dim))
     except Exception as error:  # noqa: BLE001 (a runtime may lack an operator)
-        cause = "onnxruntime is not installed" if isinstance(error, ImportError) else repr(error)
-        note = f"that it was read rightly: it was not compared with a runtime, since {cause}"
-        return Reading(net, None, precision, assumed=[note])
+        missing = isinstance(error, ImportError)
+        return uncompared("onnxruntime is not installed" if missing else repr(error))
     return Reading(net, run, precision)

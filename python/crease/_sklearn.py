@@ -9,7 +9,7 @@ import numpy as np
 from ._compare import Reading
 from ._errors import Error
 from ._graph import GraphWriter
-from ._numbers import Array
+from ._numbers import Array, describe
 
 _ACTIVATIONS = {
     "identity": "Identity",
@@ -61,9 +61,10 @@ def _steps(model: Any) -> Steps:
         lengths = np.sqrt(model.explained_variance_) if model.whiten else None
         return [("Sub", model.mean_), ("MatMul", model.components_.T), ("Div", lengths)]
     if kinds & {"LinearModel", "LinearClassifierMixin", "BaseSGDRegressor"}:
-        return [("MatMul", np.atleast_2d(model.coef_).T), ("Add", model.intercept_)]
+        weight = model.coef_.toarray() if hasattr(model.coef_, "toarray") else model.coef_
+        return [("MatMul", np.atleast_2d(weight).T), ("Add", model.intercept_)]
     raise Error(
-        f"a {type(model).__name__} is not read; crease reads MLPClassifier, MLPRegressor and "
+        f"{describe(model)} is not read; crease reads MLPClassifier, MLPRegressor and "
         "linear models, after StandardScaler, MinMaxScaler, MaxAbsScaler, RobustScaler or PCA"
     )
 

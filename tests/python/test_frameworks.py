@@ -67,6 +67,11 @@ def test_classifiers_give_their_logits(classes: int) -> None:
         assert chosen == list(model.predict(X))
 
 
+def test_sparse_weights_are_read() -> None:
+    model = fitted(sklearn("linear_model.LogisticRegression"), y=X[:, 2] > 0)
+    assert crease.load(model) == crease.load(model.sparsify())
+
+
 def test_other_estimators_are_refused() -> None:
     y = X[:, 0]
     for model, cause in [
@@ -77,6 +82,10 @@ def test_other_estimators_are_refused() -> None:
     ]:
         with pytest.raises(crease.Error, match=cause):
             crease.load(model)
+    model = fitted(perceptron("Regressor"), y=y)
+    del model.intercepts_
+    with pytest.raises(crease.Error, match="intercepts_"):
+        crease.load(model)
     model = fitted(perceptron("Regressor"), y=y)
     honest = model.predict
     model.predict = lambda x: honest(x) + 1e-9
@@ -114,7 +123,16 @@ def test_keras_models(package: str) -> None:
     net = crease.load(keras.Model([x, extra], heads))
     assert (net.input_dim, net.outputs) == (19, 4)
     chain = keras.Sequential([keras.Input((3,)), layers.Dense(5, "relu"), layers.Dense(2)])
-    assert outputs(crease.load(chain), X[:3]) == pytest.approx(np.array(chain(X[:3])), rel=1e-3)
+    assert outputs(crease.load(chain), X[:3]) == pytest.approx(chain.predict(X[:3]), rel=1e-3)
+    ports = {"z": keras.Input((1,), name="z"), "a": keras.Input((2,), name="a")}
+    named = keras.Model(ports, {"y": layers.ReLU()(ports["z"]), "b": layers.ReLU()(ports["a"])})
+    assert crease.load(named).eval([1, 2, -3]).output == [1, 2, 0]
+
+    def relu(x: Any) -> Any:
+        return keras.activations.relu(x, max_value=1e9)
+
+    with pytest.raises(crease.Error, match="relu is the model's own code"):
+        crease.load(keras.Sequential([keras.Input((3,)), layers.Dense(5, relu), layers.Dense(2)]))
     smooth = keras.Sequential([keras.Input((3,)), layers.Dense(5, "tanh"), layers.Dense(2)])
     with pytest.raises(crease.Error, match="tanh"):
         crease.load(smooth)

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import crease
@@ -10,6 +11,8 @@ import pytest
 
 torch = pytest.importorskip("torch")
 nn, F = torch.nn, torch.nn.functional
+
+FAR = 1e9  # beyond every point of the comparison
 
 
 def module(forward: Callable[[Any, Any], Any], **parts: Any) -> Any:
@@ -43,6 +46,12 @@ def in_place(m: Any, x: Any) -> Any:
     out[:, :2], out[:, 2:] = half, h[:, ::3].abs()
     out += h
     return m.c(out)
+
+
+def unseen(work: Callable[[], Any]) -> Any:
+    """The tracer follows only its own thread."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(work).result()
 
 
 def with_unused_statistics(m: Any, x: Any) -> Any:
@@ -114,6 +123,8 @@ def test_a_module_is_the_network_of_its_file() -> None:
     assert crease.load(model) == crease.load(model, example=np.zeros(2)) == net
     assert crease.load(torch.jit.script(model), example=torch.zeros(1, 2)) == net
     assert crease.load(lambda x: model(x), example=torch.zeros(1, 2)) == net
+    frozen = torch.jit.freeze(torch.jit.script(model).eval())
+    assert crease.load(frozen, example=torch.zeros(1, 2)) == net
     assert '"2"' in crease.load(model).info().layers[1].origin
     model[1] = nn.ReLU()
     pairs = [(layer.weight, layer.bias) for layer in model[::2]]
@@ -160,7 +171,12 @@ def test_a_closing_function_is_dropped(closing: Any) -> None:
         (lambda m, x: m.a(x) if x.sum() > 0 else -m.a(x), "`if`"),
         (lambda m, x: m.c(F.dropout(m.a(x))), "is random"),
         (lambda m, x: m.a(x - x.mean(0)), "mix the samples"),
-        (lambda m, x: m.a(x) + 1e-3 * torch.from_numpy(np.sin(x.numpy()[:, :1])), "differs"),
+        (lambda m, x: m.a(x) + 1e-3 * unseen(lambda: x[:, :1].sin()), "differs"),
+        (lambda m, x: m.a(x) + unseen(lambda: (x[:, :1] - 100).relu()), "differs"),
+        (lambda m, x: torch.zeros(len(x), 4, dtype=torch.long).copy_(m.a(x)), "rounds to"),
+        (lambda m, x: (m.a(x).view(torch.int32) + 1).view(torch.float32), "bits"),
+        (lambda m, x: [torch._foreach_add_([h := m.a(x)], [x[:, :1] - FAR]), h][1], "foreach"),
+        (lambda m, x: F.interpolate(x[:, None], scale_factor=1.5, mode="linear"), "not whole"),
         (lambda m, x: m.a(x) * float("nan"), "(?i)nan"),
         (lambda m, x: m.b(x), "fails on `example`"),
         (lambda m, x: "text", "needs tensors"),
@@ -171,6 +187,65 @@ def test_what_cannot_be_read_is_refused_by_name(forward: Any, cause: str) -> Non
         crease.load(dense(forward), example=torch.zeros(1, 3))
 
 
+def caught(x: Any) -> bool:
+    try:
+        return bool(x.max() > FAR)
+    except Exception:  # noqa: BLE001
+        return False
+
+
+@pytest.mark.parametrize(
+    "is_far",
+    [
+        lambda x: x.numpy().max() > FAR,
+        lambda x: np.asarray(x).max() > FAR,
+        lambda x: max(x.tolist()[0]) > FAR,
+        lambda x: torch.tensor([x[0, 0]]) > FAR,
+        lambda x: torch.FloatTensor([x[0, 0]]) > FAR,
+        lambda x: torch.equal(x, x.clamp(min=FAR)),
+        lambda x: len(x[x > FAR]) > 0,
+        lambda x: len(torch.where(x > FAR)[0]) > 0,
+        lambda x: len(x.clamp(min=FAR).unique()) > 1,
+        caught,
+    ],
+)
+def test_a_branch_that_no_sample_takes_is_refused(is_far: Any) -> None:
+    model = dense(lambda m, x: -m.a(x) if is_far(x) else m.a(x))
+    with pytest.raises(crease.Error, match=r"test_torch.py:\d+: it gives .* depends on the input"):
+        crease.load(model, example=torch.zeros(1, 3), compare=False)
+
+
+def test_hooks_and_shared_modules_are_followed() -> None:
+    model = dense(lambda m, x: m.c(m.act(m.b(m.act(m.b(m.a(x)))))))
+    model.act, seen = nn.ReLU(inplace=True), []
+    model.register_forward_pre_hook(lambda _, inputs: inputs[0].abs())
+    model.b.register_forward_hook(lambda _, inputs, output: 2 * output - 0.5)
+    model.c.register_forward_hook(lambda _, inputs, output: seen.append(output.detach()))
+    net = crease.load(model)
+    assert net.hidden == [3, 4, 4]
+    assert_same_function(net, model, (3,))
+
+
+def test_a_modules_own_train_is_obeyed_on_a_copy() -> None:
+    def train(m: Any, mode: bool = True) -> Any:
+        m.scale = 1 if mode else 2
+        return nn.Module.train(m, mode)
+
+    model = dense(lambda m, x: m.scale * m.c(m.a(x).relu()))
+    type(model).train = train
+    net = crease.load(model.train())
+    assert (model.scale, model.training) == (1, True)
+    assert_same_function(net, model, (3,))
+
+
+def test_a_bias_that_cancels_is_no_mismatch() -> None:
+    model = nn.Sequential(nn.Linear(1, 1), nn.ReLU(), nn.BatchNorm1d(1), nn.Linear(1, 1)).eval()
+    values = {"0.weight": 1, "0.bias": -0.5, "2.running_mean": 0.7, "3.weight": 0.3, "3.bias": 0.21}
+    for name, value in values.items():
+        model.state_dict()[name].fill_(value)
+    assert 0 < crease.load(model).eval(0).output[0] < 1e-5
+
+
 def test_a_deep_network_is_compared_closely() -> None:
     torch.manual_seed(2)
     layers = [part for _ in range(12) for part in (nn.Linear(32, 32), nn.ReLU())]
@@ -178,7 +253,7 @@ def test_a_deep_network_is_compared_closely() -> None:
         nn.init.kaiming_normal_(layer.weight)
     body = nn.Sequential(*layers, nn.Linear(32, 1))
     assert len(crease.load(body).hidden) == 12
-    hidden = module(lambda m, x: m.body(x) + 0.05 * torch.tensor(x.tolist())[:, :1], body=body)
+    hidden = module(lambda m, x: m.body(x) + 0.05 * unseen(x.clone)[:, :1], body=body)
     with pytest.raises(crease.Error, match="differs"):
         crease.load(hidden)
 
