@@ -44,7 +44,8 @@ BUILT_SOURCES =
 CLEANFILES =
 man_MANS =
 EXTRA_DIST = LICENSE crease.sh data docs tests/fixtures bench/certificate.sh bench/common.sh \
-	bench/count.sh bench/depth.py bench/diameter.sh bench/listing.sh bench/redund.sh bench/run.sh bench/scale.sh bench/search.sh
+	bench/count.sh bench/depth.py bench/diameter.sh bench/listing.sh bench/python.py \
+	bench/redund.sh bench/run.sh bench/scale.sh bench/search.sh
 
 include src/base/local.mk
 include src/exact/local.mk
@@ -83,5 +84,5 @@ uninstall-local:
 
 # See docs/performance.md. BASELINE is a command to which a model's path is appended.
 .PHONY: bench
-bench: all bench/subtrees$(EXEEXT)
+bench: all python bench/subtrees$(EXEEXT)
 	BASELINE='$(BASELINE)' sh $(srcdir)/bench/run.sh $(abs_builddir)/src/crease $(BENCHMARKS)

@@ -21,3 +21,4 @@ installcheck-local:
 	done
 	tests/manual-walk $(srcdir)/data/examples/triangle.json -1:3 | grep -x 12
 	tests/manual-library $(INSTALLCHECK_MODEL) | grep '^137$$'
+	tests/manual-library missing.onnx 2>&1 | grep '^missing.onnx: cannot open'
