@@ -15,7 +15,7 @@ from typing import Any
 from ._errors import Error
 
 DONE, REFUTED, BAD, STOPPED = range(4)
-_RUNNING, _OUT_OF_MEMORY = -1, -2
+_RUNNING, _OUT_OF_MEMORY, _OVERDUE = -1, -2, -3
 
 # Signals are handled between turns. Work that ignores a stop is left behind after the last.
 _TURN_SECONDS, _QUIET_SECONDS, _SECONDS_TO_STOP = 0.1, 1.0, 0.5
@@ -198,6 +198,8 @@ def call(
             status = _run_apart(running, text, reporter)
         if status == _OUT_OF_MEMORY:
             raise Error("out of memory; what this job had taken stays taken until Python ends")
+        if status == _OVERDUE:
+            raise Error("stopped by `time_limit` before any result was ready")
         return _collect(running, status)
     finally:
         _release(running)

@@ -11,7 +11,7 @@ from ._errors import Error, Rejected
 from ._job import Job, is_path, warn
 from ._load import Model, load
 from ._network import Network, bounds_of, search_of
-from ._numbers import to_fraction
+from ._numbers import describe, to_fraction
 from ._report import Report, fields_of
 from ._results import Plot, Table
 from ._signatures import command
@@ -111,7 +111,7 @@ def _judged(
     options: dict[str, Any],
 ) -> Outcome:
     if not callable(function):
-        raise Error(f"give a function of a network, not a {type(function).__name__}")
+        raise Error(f"give a function of a network, not {describe(function)}")
 
     def judge(handle: Handle) -> Fraction | None:
         net = Network._of(handle)

@@ -13,7 +13,7 @@ import numpy as np
 
 from ._call import BAD, Handle, Judge, Outcome, call
 from ._errors import Error, Remark
-from ._numbers import Array, is_list, to_array, to_text
+from ._numbers import Array, describe, is_list, to_array, to_text
 from ._signatures import ABOUT, OPTIONS, keyword_of, kind_of, respell
 
 
@@ -27,7 +27,7 @@ def is_on(flag: object) -> bool:
 
 def path_of(value: Any) -> str:
     if not is_path(value):
-        raise Error(f"a file's name is a string or a Path, not a {type(value).__name__}")
+        raise Error(f"a file's name is a string or a Path, not {describe(value)}")
     return os.fsdecode(value)
 
 
@@ -35,6 +35,9 @@ def path_of(value: Any) -> str:
 _BRIEF_COMMANDS = frozenset("count eval info write convert".split())
 _BRIEF_KEYWORDS = frozenset("box cells at of float".split())
 _TINY_BYTES = 20_000
+
+# What the user called, where that is not the command's name.
+_CALLED = {"refute": "search", "climb": "maximise", "polygons": "show"}
 
 
 def _range_text(value: Any) -> str:
@@ -185,7 +188,7 @@ class Job:
         for name, value in options.items():
             option = known.get(keyword_of(name))
             if option is None:
-                raise Error(f"{self._name} has no keyword `{name}`")
+                raise Error(f"{_CALLED.get(self._name, self._name)} has no keyword `{name}`")
             if value is None or (value is False and option["value"] is None):
                 continue
             if option["of_reader"] and not self._reads_files:

@@ -59,6 +59,8 @@ def _layer_json(layer: Any, slope: Any) -> dict[str, Any]:
     slope = getattr(layer, "slope", None) if slope is None else slope
     given = {"weight": layer[0], "bias": layer[1], "slope": slope}
     fields = {name: to_json(value) for name, value in given.items() if value is not None}
+    if isinstance(rows := fields.get("weight"), list) and rows and not isinstance(rows[0], list):
+        raise Error("give the weight as a matrix, with a row for each neuron")
     for source, weight in getattr(layer, "skips", {}).items():
         fields.setdefault("skips", []).append({"from": source, "weight": to_json(weight)})
     return fields

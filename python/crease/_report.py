@@ -21,7 +21,7 @@ _RATIONAL = re.compile(r"-?\d+(/\d+)?")
 _INFINITIES: dict[str, Any] = {"inf": math.inf, "-inf": -math.inf}
 
 # Where a report keeps what makes the rows of a data frame, in order of preference.
-_ROWS = ("rows", "points", "layers", "peeling", "classes", "outputs")
+_ROWS = ("rows", "points", "layers", "classes", "outputs")
 
 _MOST_SHOWN = 12
 
@@ -59,8 +59,23 @@ def _show(value: Any) -> str:
     return repr(value)
 
 
+def _show_in_lines(value: Any) -> str:
+    """With a line for each part, if the parts have fields of their own."""
+    if isinstance(value, Mapping) and all(isinstance(part, Mapping) for part in value.values()):
+        lines = [f"{key}: {_show(part)}" for key, part in value.items()]
+    elif isinstance(value, list) and all(isinstance(part, Mapping) for part in value):
+        lines = [
+            f"{part['kind']}: {part['text']}" if part.keys() == {"kind", "text"} else _show(part)
+            for part in value[:_MOST_SHOWN]
+        ]
+        lines += [f"... {len(value):,} in all"] * (len(value) > _MOST_SHOWN)
+    else:
+        lines = []
+    return "\n".join(lines) or _show(value)
+
+
 def html_table(title: str, rows: Mapping[Any, str]) -> str:
-    left = ' style="text-align: left"'
+    left = ' style="text-align: left; vertical-align: top; white-space: pre-line"'
     cells = "".join(
         f"<tr><th{left}>{html.escape(str(name))}</th><td{left}>{html.escape(text)}</td></tr>"
         for name, text in rows.items()
@@ -113,23 +128,24 @@ class Result:
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *(name for name in self._fields if isinstance(name, str))]
 
-    def _shown(self) -> dict[Any, str]:
-        return {name: _show(self._field(name)) for name in self._fields}
-
     def __repr__(self) -> str:
-        fields = ", ".join(f"{name}={text}" for name, text in self._shown().items())
+        fields = ", ".join(f"{name}={_show(self._field(name))}" for name in self._fields)
         return f"{type(self).__name__}({fields})"
 
     def _repr_html_(self) -> str | None:
-        return html_table(type(self).__name__, self._shown())
+        rows = {name: _show_in_lines(self._field(name)) for name in self._fields}
+        return html_table(type(self).__name__, rows)
 
     def to_dict(self) -> dict[Any, Any]:
         """The fields, as plain dictionaries and lists."""
         return {name: _plain(self._field(name)) for name in self._fields}
 
     def to_pandas(self, floats: bool = False) -> Any:
-        """A DataFrame of the rows, points or classes, or else of one row. `floats` rounds."""
+        """A DataFrame of the rows, points, claims or classes, or else of one row. `floats`
+        rounds."""
         fields = self.to_dict()
+        if isinstance(claims := fields.get("claims"), dict):
+            fields["rows"] = [{"claim": name, **claim} for name, claim in claims.items()]
         lists = (fields.get(name) for name in _ROWS)
         rows = next(
             (r for r in lists if isinstance(r, list) and r and type(r[0]) is dict), [fields]

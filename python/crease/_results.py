@@ -5,7 +5,8 @@ import tempfile
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import IO, TYPE_CHECKING, Any, SupportsIndex
+from functools import partial
+from typing import IO, TYPE_CHECKING, Any, SupportsIndex, overload
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from . import _views
 from ._call import Outcome
 from ._errors import Error, optional
 from ._job import Job, is_on, path_of
-from ._numbers import Array
+from ._numbers import Array, describe
 from ._report import Report, Result, fields_of
 from ._signatures import OPTIONS
 from ._types import Box, Path
@@ -21,6 +22,9 @@ from ._views import Polygons, signs_text
 
 if TYPE_CHECKING:
     from ._network import Network
+
+# These columns say where a region is in its list, so the region alone does not give them.
+_OF_THE_LIST = ("number", "distance", "points")
 
 
 def _array(outcome: Outcome, name: str, dtype: Any, index: int = 0) -> Array:
@@ -105,12 +109,13 @@ class Surface(Report):
             self.mesh = self.meshes[0]
 
     def _layers(self) -> dict[str, Polygons]:
-        return {
-            "f = 0" if len(self.meshes) == 1 else f"class {k}": Polygons(
+        layers = [
+            Polygons(
                 mesh.vertices[mesh.corners], mesh.start, np.arange(len(mesh.signs)), mesh.signs
             )
-            for k, mesh in enumerate(self.meshes)
-        }
+            for mesh in self.meshes
+        ]
+        return {"f = 0": layers[0]} if len(layers) == 1 else _views.between_classes(layers)
 
     def show(self) -> Any:
         """A Plotly figure, with each polygon's signs on hover."""
@@ -158,14 +163,16 @@ def polygons_of(net: "Network", options: Mapping[str, Any]) -> Polygons:
 class Region(Result):
     """One region, exactly. Each column of `regions` is an attribute, computed when first read."""
 
-    def __init__(self, fetch: Callable[[str], Mapping[str, Any]]) -> None:
-        super().__init__(fetch("signs,degree,bounded"))
+    def __init__(self, fetch: Callable[[str], Mapping[str, Any]], known: Mapping[str, int]) -> None:
+        super().__init__({**fetch("signs,degree,bounded"), **known})
         self._fetch = fetch
 
     def __getattr__(self, name: str) -> Any:
         if name in ("weight", "bias"):
             return self.map[name]
         column = name.removesuffix("_")
+        if column in _OF_THE_LIST and column not in self._fields:
+            raise AttributeError(f"{name} depends on the list; name it among the `columns`")
         if not name.startswith("_") and column not in self._fields:
             try:
                 self._fields.update(self._fetch(column))
@@ -223,11 +230,24 @@ class Regions(Result):
         signs = signs_text(self.signs[index : index + 1])[0]
         return self._exact_rows({"columns": columns, "signs": signs or None, "limit": 1})[0]
 
-    def __getitem__(self, index: SupportsIndex) -> Region:
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Region: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Region]: ...
+
+    def __getitem__(self, index: SupportsIndex | slice) -> Region | list[Region]:
         if not self._arrays:
             raise Error("these regions went to a file; list them without `output`")
-        place = range(len(self))[index.__index__()]
-        return Region(lambda columns: self._fetch(place, columns))
+        if isinstance(index, slice):
+            return [self[place] for place in range(len(self))[index]]
+        if not isinstance(index, SupportsIndex):
+            raise Error(f"a region's index is an int, not {describe(index)}")
+        place = range(len(self))[index]
+        known = {
+            name: int(self._arrays[name][place]) for name in _OF_THE_LIST if name in self._arrays
+        }
+        return Region(partial(self._fetch, place), known)
 
     def __iter__(self) -> Iterator[Region]:
         return (self[index] for index in range(len(self)))

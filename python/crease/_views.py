@@ -33,6 +33,13 @@ class Polygons:
     def each(self) -> list[Array]:
         return np.split(self.corners, self.start[1:-1])[: len(self.owner)]
 
+    def chosen(self, polygons: list[int]) -> "Polygons":
+        """Only these polygons, which are in order."""
+        sizes, kept = np.diff(self.start), np.isin(np.arange(len(self.owner)), polygons)
+        start = np.concatenate([[0], np.cumsum(sizes[kept])])
+        corners = self.corners[np.repeat(kept, sizes)]
+        return Polygons(corners, start, self.owner[kept], self.signs, self.degree)
+
     def labels(self) -> Array:
         degrees = [f"<br>degree {degree}" for degree in self.degree] or [""] * len(self.signs)
         texts = signs_text(self.signs)
@@ -48,6 +55,21 @@ class Polygons:
 def signs_text(signs: Array) -> list[str]:
     letters = np.frombuffer(b"-0+", np.uint8)[signs + 1]
     return [row.tobytes().decode() for row in letters]
+
+
+def between_classes(boundaries: list[Polygons]) -> dict[str, Polygons]:
+    """Each polygon once, under the classes that it bounds. Drawn twice, it would flicker."""
+    places: dict[frozenset[bytes], dict[int, int]] = {}
+    for k, boundary in enumerate(boundaries):
+        for polygon, corners in enumerate(boundary.each()):
+            places.setdefault(frozenset(map(bytes, corners)), {})[k] = polygon
+    groups: dict[tuple[int, ...], list[int]] = {}
+    for place in places.values():
+        groups.setdefault(tuple(place), []).append(place[min(place)])
+    return {
+        " | ".join(f"class {k}" for k in classes): boundaries[classes[0]].chosen(polygons)
+        for classes, polygons in sorted(groups.items())
+    }
 
 
 def fans(start: Array) -> tuple[Array, Array]:
@@ -74,7 +96,7 @@ def _shrunk(regions: Polygons) -> Polygons:
 
 
 def _is_curve(layers: Mapping[str, Polygons]) -> bool:
-    sizes = np.concatenate([np.diff(layer.start) for layer in layers.values()])
+    sizes = np.concatenate([[], *(np.diff(layer.start) for layer in layers.values())])
     return len(sizes) > 0 and bool((sizes == 2).all())
 
 
@@ -114,7 +136,7 @@ def plotly_surface(layers: Mapping[str, Polygons]) -> Any:
         colour = palette[k % len(palette)]
         if _is_curve(layers):
             line = dict(zip("xy" if flat else "xyz", _outlines(layer.each(), 3)), mode="lines")
-            hover = {"text": np.repeat(layer.labels(), 4)[:-1], "hoverinfo": "text"}
+            hover = {"text": np.repeat(layer.labels()[layer.owner], 4)[:-1], "hoverinfo": "text"}
             trace = go.Scatter if flat else go.Scatter3d
             traces.append(trace(**line, **hover, name=name, line={"color": colour}))
         else:

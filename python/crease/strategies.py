@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._errors import Error, optional
 from ._network import Network
+from ._numbers import is_list
 from ._signatures import ABOUT
 
 if TYPE_CHECKING:
@@ -25,14 +26,15 @@ _CUBE_INPUTS, _CUBE_SIZES = 3, (1, 6)
 def _ends(sizes: Any, name: str) -> tuple[int, int]:
     if isinstance(sizes, range):
         sizes = (sizes.start, sizes.stop - 1)
-    ends = sizes if isinstance(sizes, tuple) else (sizes, sizes)
-    if (
-        len(ends) != 2
-        or not all(isinstance(end, int) for end in ends)
-        or not 0 < ends[0] <= ends[1]
-    ):
+    ends: Any = sizes if isinstance(sizes, tuple) else (sizes, sizes)
+    whole = len(ends) == 2 and all(hasattr(end, "__index__") for end in ends)
+    if not whole or not 0 < ends[0] <= ends[1]:
         raise Error(f"`{name}`: give a positive size, or a pair (low, high)")
-    return ends[0], ends[1]
+    return int(ends[0]), int(ends[1])
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if is_list(value) and not isinstance(value, range) else [value]
 
 
 def _integer_network(draw: Any, widths: list[int]) -> Network:
@@ -47,7 +49,7 @@ def _integer_network(draw: Any, widths: list[int]) -> Network:
 
 def networks(
     inputs: Sizes = (1, 3),
-    hidden: Sequence[Sizes] | None = None,
+    hidden: Sequence[Sizes] | int | None = None,
     family: str | Sequence[str] | None = None,
 ) -> "SearchStrategy[Network]":
     """Networks with one output. A size is a number, or a pair (low, high) that includes both.
@@ -58,10 +60,10 @@ def networks(
     """
     st = optional("hypothesis.strategies")
     least, most = _ends(inputs, "inputs")
-    layers = None if hidden is None else [_ends(sizes, "hidden") for sizes in hidden]
+    layers = None if hidden is None else [_ends(sizes, "hidden") for sizes in _listed(hidden)]
     cubes_fit = most >= _CUBE_INPUTS and (layers is None or (len(layers) == 1 and bool(family)))
     fitting = [name for name in FAMILIES if cubes_fit or not name.startswith("cube")]
-    chosen = [family] if isinstance(family, str) else list(family or fitting)
+    chosen: list[str] = _listed(family or fitting)
     for name in chosen:
         if name not in fitting:
             raise Error(

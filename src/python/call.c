@@ -12,6 +12,8 @@
 /* That of a program's main thread, whatever the host's default is. */
 enum { STACK_BYTES = 8 << 20 };
 
+static const double seconds_to_answer = 2;
+
 static _Thread_local python_call *current;
 
 python_call *python_current(void)
@@ -169,7 +171,8 @@ int crease_python_wait(python_call *call, double seconds)
         const struct timespec until = {(time_t)next, (long)(1e9 * (next - floor(next)))};
         pthread_cond_timedwait(&call->changed, &call->lock, &until);
     }
-    const int state = call->state;
+    const bool overdue = !call->answered && crease_seconds() > call->deadline + seconds_to_answer;
+    const int state = call->state == PYTHON_RUNNING && overdue ? PYTHON_OVERDUE : call->state;
     pthread_mutex_unlock(&call->lock);
     return state;
 }

@@ -31,6 +31,7 @@ typedef struct {
 struct python_call {
     atomic_int owners; /* Python and the thread */
     crease_stop_flag stop;
+    atomic_bool answered; /* the stop, so that only writing is left */
     python_items inputs, results;
     python_net *net;
     python_judge judge;

@@ -91,16 +91,19 @@ void cli_limit_time(double seconds)
     pthread_mutex_unlock(&call->lock);
 }
 
-/* Nothing here ends work by force, or draws on a terminal. */
-
 void cli_answer_stop(void)
 {
+    python_call *call = python_current();
+    if (call->stop)
+        call->answered = true;
 }
 
 void cli_allow_slow_writing(void)
 {
+    python_current()->answered = true;
 }
 
+/* Python draws its own. */
 void cli_erase_progress(void)
 {
 }

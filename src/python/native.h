@@ -19,8 +19,9 @@ typedef struct python_call python_call;
 /* A network that never changes, shared by Python and by the calls that were given it. */
 typedef struct python_net python_net;
 
-/* What a wait returns, beside the command's exit status. */
-enum { PYTHON_RUNNING = -1, PYTHON_OUT_OF_MEMORY = -2 };
+/* What a wait returns, beside the command's exit status. A call is overdue if it runs on well past
+ * its time limit, in a step that does not look at the stop flag. */
+enum { PYTHON_RUNNING = -1, PYTHON_OUT_OF_MEMORY = -2, PYTHON_OVERDUE = -3 };
 
 /* Takes over net and gives its value by crease_python_answer, or gives none. False stops the call.
  */

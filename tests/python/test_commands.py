@@ -125,6 +125,21 @@ def test_a_region_computes_what_is_asked(triangle: Any) -> None:
     assert crease.Network([([[1, 2]], [3])]).regions()[0].bias == [3]
 
 
+def test_a_region_keeps_its_place_in_the_list(triangle: Any) -> None:
+    regions = triangle.regions(from_=[1, 1], points=[[9, 9]] * 2, columns="number,distance,points")
+    assert [region.number for region in regions[2:5]] == [3, 4, 5]
+    assert [region.distance for region in regions] == [0, 1, 1, 1, 2, 2, 2]
+    assert [(region.signs, region.points) for region in regions if region.points] == [("++-", 2)]
+    assert pickle.loads(pickle.dumps(regions[0])).volume == 6
+    assert not hasattr(triangle.regions()[3], "distance")
+
+
+def test_claims_are_rows(triangle: Any) -> None:
+    pytest.importorskip("pandas")
+    frame = triangle.verify(only=["euler", "one-flip"]).to_pandas()
+    assert dict(zip(frame.claim, frame.status)) == {"euler": "holds", "one-flip": "holds"}
+
+
 def test_points_come_from_arrays_frames_and_lists(triangle: Any) -> None:
     frame = pytest.importorskip("pandas").DataFrame(
         {"u": [1, -1, 0], "kind": ["7", "a,b", "7"], "v": [1.0, 1.0, 2.0]}

@@ -31,6 +31,7 @@ LOOP.append(LOOP)
         ([([[1, 2]], [0]), ([[1, 2]], [0])], "layer 2"),
         ([([[1, 2]], [0, 0])], "bias"),
         ([(np.ones((2, 2, 2)), None)], "layer 1"),
+        ([([1, 2], [0])], "as a matrix"),
         ([(np.ones((0, 2)), None)], "layer 1"),
         ([([[float("nan")]], [0])], "nan is not a finite number"),
         ([(np.array([[np.inf]], np.float32), [0])], "inf is not a finite number"),
@@ -66,7 +67,9 @@ def test_bad_layers_are_refused(layers: Any, cause: str) -> None:
         (lambda net: net.certify("missing/net.cert"), "cannot write"),
         (lambda net: crease.load("missing.onnx"), "cannot open"),
         (lambda net: crease.load("data/examples/tanh.onnx"), "Tanh"),
-        (lambda net: crease.load(3), "cannot load"),
+        (lambda net: crease.load(3), "cannot load an int"),
+        (lambda net: net.regions()["signs"], "index is an int"),
+        (lambda net: crease.search(bool, box=(0, 1)), "^search has no keyword `box`"),
         (lambda net: crease.check("missing.cert"), "cannot open"),
         (lambda net: crease.random(inputs=10**6, hidden=[10**6]), "limit"),
         (lambda net: crease.random(inputs=4, hidden=[2]).show(box=(0, 1)), "two or three"),
@@ -141,6 +144,20 @@ def test_a_time_limit_gives_what_was_reached_and_progress_is_shown(capsys: Any) 
         lambda net: not threading.Event().wait(0.05), inputs=1, hidden=1, trials=6, progress=True
     )
     assert " trials, " in capsys.readouterr().err
+
+
+def test_a_time_limit_does_not_wait_for_a_step_that_cannot_stop() -> None:
+    """Here that step is opening a pipe that nobody writes to."""
+    script = """if True:
+        import crease, os
+        os.mkfifo("points.csv")
+        try:
+            crease.random(inputs=2, hidden=[3]).locate("points.csv", time_limit=0.01)
+        except crease.Error as error:
+            print(error)
+    """
+    said = subprocess.check_output([sys.executable, "-c", script], text=True, timeout=100)
+    assert "stopped by `time_limit`" in said
 
 
 def test_threads_share_networks_and_keep_their_own_messages() -> None:

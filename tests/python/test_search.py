@@ -89,5 +89,7 @@ def test_hypothesis_shrinks_a_network() -> None:
     networks = crease.strategies.networks(inputs=2, family="small-integers")
     found = hypothesis.find(networks, lambda net: net.count().regions > 1, settings=settings)
     assert found.hidden == [1] and sorted(w * w for w in found.layers[0].weight[0]) == [0, 1]
+    one_layer = crease.strategies.networks(inputs=1, hidden=3, family="gaussian")
+    assert hypothesis.find(one_layer, lambda net: True, settings=settings).hidden == [3]
     with pytest.raises(crease.Error, match="cube"):
         crease.strategies.networks(inputs=2, family="cube")

@@ -77,7 +77,15 @@ def test_curves_classes_and_empty_sets_are_drawn() -> None:
     pytest.importorskip("plotly")
     classifier = crease.load("data/examples/classifier.onnx")
     curves = classifier.surface(box=(-3, 3))
-    assert [trace.name for trace in curves.show().data] == ["class 0", "class 1", "class 2"]
+    traces = curves.show().data
+    assert [t.name for t in traces] == [
+        "class 0 | class 1",
+        "class 0 | class 2",
+        "class 1 | class 2",
+    ]
+    segments = sum((len(trace.x) + 1) // 4 for trace in traces)
+    assert 2 * segments == sum(len(mesh.signs) for mesh in curves.meshes)
+    assert not classifier.surface(box=(-1, -0.9)).show().data
     assert len(curves.to_matplotlib().collections) == 3
     solid = crease.Network(OCTAHEDRON)
     empty = solid.surface(box=(5, 6))
