@@ -62,6 +62,7 @@ include src/analysis/graph/local.mk
 include src/analysis/claims/local.mk
 include src/analysis/certify/local.mk
 include src/analysis/relax/local.mk
+include src/analysis/branch/local.mk
 include src/analysis/level/local.mk
 include src/analysis/topology/local.mk
 include src/analysis/surface/local.mk

@@ -129,9 +129,10 @@ START_TEST(every_command_has_help_and_a_place_in_the_man_page)
                  "  crease $command --help | grep -q \"^Usage: crease $command\" &&\n"
                  "  crease --man | grep -q \"^.SS .$command \" && echo $command\n"
                  "done | sort | xargs");
-    ck_assert_str_eq(result->out,
-                     "bounds certify convert count distance eval graph info locate plot "
-                     "random regions search surface table topology verify volume\n");
+    ck_assert_str_eq(
+        result->out,
+        "bounds certify convert count diff distance eval graph info lipschitz locate plot prove "
+        "radius random range regions search surface table topology verify volume\n");
 }
 END_TEST
 

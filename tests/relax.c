@@ -136,7 +136,7 @@ static void check_network(trial *t, crease_rng *rng, int seed)
     fmpq_add_si(t->box.high, t->box.high, 6);
     crease_walk_options walk = {.box = &t->box, .leaf = note_extremes, .context = t};
     ASSERT_OK(crease_walk(NULL, &t->net, &walk, &err));
-    t->relaxation = crease_relaxation_new(&t->net, 1);
+    t->relaxation = crease_relaxation_new(&t->net, 1, 20);
     walk.enter = enter;
     walk.leaf = leaf;
     ASSERT_OK(crease_walk(NULL, &t->net, &walk, &err));

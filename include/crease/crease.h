@@ -10,6 +10,7 @@
 #include <crease/csv.h>
 #include <crease/cursor.h>
 #include <crease/engine.h>
+#include <crease/extreme.h>
 #include <crease/figure.h>
 #include <crease/file.h>
 #include <crease/graph.h>
@@ -22,6 +23,7 @@
 #include <crease/pieces.h>
 #include <crease/points.h>
 #include <crease/property.h>
+#include <crease/prove.h>
 #include <crease/read.h>
 #include <crease/regions.h>
 #include <crease/run.h>

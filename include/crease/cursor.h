@@ -39,6 +39,10 @@ int crease_cursor_worker(const crease_cursor *cursor);
 const int8_t *crease_cursor_signs(const crease_cursor *cursor);
 slong crease_cursor_settled(const crease_cursor *cursor);
 
+/* The same with a meaning for every neuron: one with a sign has it, or vanishes, on all of the
+ * closure, and 0 says nothing. At an inner node this covers part of the next layer too. */
+const int8_t *crease_cursor_known_signs(crease_cursor *cursor);
+
 /* The signs, facets and boundedness. At an inner node each facet lists one zero: the neuron that
  * made it. */
 const crease_region *crease_cursor_region(crease_cursor *cursor);

@@ -33,6 +33,9 @@ bool crease_number_set_double(fmpq_t value, double x);
  * within 2^-1074 of value. NULL gives a NaN. */
 double crease_number_get_double(const fmpq_t value);
 
+/* The same, rounded in a direction of MPFR's. */
+double crease_number_round(const fmpq *value, mpfr_rnd_t direction);
+
 /* Value rounded to `places` decimals, ties to even. The caller frees the text with flint_free. It
  * is NULL if value is, or if places is past CREASE_MAX_NUMBER_LENGTH. */
 char *crease_number_decimal(const fmpq_t value, int places);

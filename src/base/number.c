@@ -135,6 +135,15 @@ double crease_number_get_double(const fmpq_t value)
     return mpfr_get_d(rounded, MPFR_RNDN);
 }
 
+double crease_number_round(const fmpq *value, mpfr_rnd_t direction)
+{
+    if (!value)
+        return NAN;
+    MPFR_DECL_INIT(number, 53);
+    fmpq_get_mpfr(number, value, direction);
+    return mpfr_get_d(number, direction);
+}
+
 char *crease_number_decimal(const fmpq_t value, int places)
 {
     if (!value || places > CREASE_MAX_NUMBER_LENGTH)

@@ -1,6 +1,8 @@
 /* A cursor's life, and what needs no generators: signs, facets and affine functions. */
 #include "cell/cursor.h"
 
+#include <string.h>
+
 #include <flint/fmpz_vec.h>
 
 #include "base/fail.h"
@@ -79,6 +81,19 @@ const int8_t *crease_cursor_signs(const crease_cursor *cursor)
 slong crease_cursor_settled(const crease_cursor *cursor)
 {
     return cursor->settled;
+}
+
+const int8_t *crease_cursor_known_signs(crease_cursor *cursor)
+{
+    if (!cursor->inner)
+        return cursor->signs;
+    const crease_net *net = cursor->scene->domain.net;
+    const slong end = net->first[crease_net_layer_of(net, cursor->settled) + 1];
+    int8_t *signs = cursor_take(cursor, net->neurons, 1);
+    memcpy(signs, cursor->signs, (size_t)end);
+    memset(signs + end, 0, (size_t)(net->neurons - end));
+    cursor->guide->unsettled(signs, cursor->engine);
+    return signs;
 }
 
 slong crease_cursor_lineage(const crease_cursor *cursor)

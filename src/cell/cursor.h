@@ -49,6 +49,9 @@ typedef struct {
     /* May be NULL. Lends the vertices, on a box that is scaled to the cube (-1, 1)^dim, and returns
      * their number. */
     slong (*sketch)(crease_ball **balls, const void *engine, crease_cursor *cursor);
+    /* For an engine with inner nodes. Corrects the signs of the first layer that is not settled,
+     * to 0 where they are not known. */
+    void (*unsettled)(int8_t *signs, const void *engine);
 } crease_guide;
 
 /* What has been worked out for the current region. */

@@ -97,6 +97,12 @@ json_t *cli_json_numbers(const cli_args *args, const fmpq *values, slong count);
 #define CLI_FLOAT_OPTION {"float", NULL, "Write numbers in CSV and JSON as floats, not fractions"}
 /* clang-format on */
 
+/* A bound, which is infinite for NULL. Under --float, and as text of 12 digits, it is rounded in
+ * the given direction. */
+enum { CLI_BOUND_LENGTH = 32 };
+json_t *cli_json_bound(const cli_args *args, const fmpq *value, mpfr_rnd_t direction);
+const char *cli_bound_text(char text[CLI_BOUND_LENGTH], const fmpq *value, mpfr_rnd_t direction);
+
 /* Text reports are lines of a label and a value. */
 void cli_print_line(const cli_args *args, const char *label, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

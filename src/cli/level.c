@@ -1,7 +1,5 @@
 #include "cli/level.h"
 
-#include <math.h>
-
 int cli_level_begin(const cli_level_job *job, crease_status status, const crease_error *err)
 {
     const cli_args *args = job->args;
@@ -18,39 +16,20 @@ int cli_level_begin(const cli_level_job *job, crease_status status, const crease
     return result;
 }
 
-/* Rounded outward, to a double or to `digits` decimal digits. */
-static double rounded(char text[32], int digits, const fmpq *value, mpfr_rnd_t direction)
-{
-    MPFR_DECL_INIT(number, 53);
-    if (value)
-        fmpq_get_mpfr(number, value, direction);
-    else
-        mpfr_set_inf(number, 1);
-    mpfr_snprintf(text, 32, "%.*R*g", digits, direction, number);
-    return mpfr_get_d(number, direction);
-}
-
-static json_t *bound_json(const cli_args *args, const fmpq *value, double near)
-{
-    if (cli_value(args, "float") && isfinite(near))
-        return json_real(near);
-    return value ? crease_json_rational(value) : json_string("inf");
-}
-
 void cli_level_enclosure(const cli_level_job *job, const char *name, const fmpq *lower,
                          const fmpq *upper)
 {
-    char low_text[32], high_text[32];
-    const double low = rounded(low_text, 12, lower, MPFR_RNDD);
-    const double high = rounded(high_text, 12, upper, MPFR_RNDU);
+    char low[CLI_BOUND_LENGTH], high[CLI_BOUND_LENGTH];
     if (job->report)
         json_object_set_new(job->report, name,
-                            json_pack("{s:o, s:o}", "lower", bound_json(job->args, lower, low),
-                                      "upper", bound_json(job->args, upper, high)));
+                            json_pack("{s:o, s:o}", "lower",
+                                      cli_json_bound(job->args, lower, MPFR_RNDD), "upper",
+                                      cli_json_bound(job->args, upper, MPFR_RNDU)));
     else if (upper && fmpq_equal(lower, upper))
         cli_print_rational(job->args, name, lower);
     else
-        cli_print_line(job->args, name, "%s to %s", low_text, high_text);
+        cli_print_line(job->args, name, "%s to %s", cli_bound_text(low, lower, MPFR_RNDD),
+                       cli_bound_text(high, upper, MPFR_RNDU));
 }
 
 static int each_class(cli_level_job job, int (*analyse)(const cli_level_job *job))

@@ -63,6 +63,26 @@ json_t *cli_json_numbers(const cli_args *args, const fmpq *values, slong count)
     return list;
 }
 
+json_t *cli_json_bound(const cli_args *args, const fmpq *value, mpfr_rnd_t direction)
+{
+    if (!value)
+        return json_string("inf");
+    json_t *rounded =
+        cli_value(args, "float") ? json_real(crease_number_round(value, direction)) : NULL;
+    return rounded ? rounded : crease_json_rational(value);
+}
+
+const char *cli_bound_text(char text[CLI_BOUND_LENGTH], const fmpq *value, mpfr_rnd_t direction)
+{
+    MPFR_DECL_INIT(number, 53);
+    if (value)
+        fmpq_get_mpfr(number, value, direction);
+    else
+        mpfr_set_inf(number, 1);
+    mpfr_snprintf(text, CLI_BOUND_LENGTH, "%.12R*g", direction, number);
+    return text;
+}
+
 void cli_print_line(const cli_args *args, const char *label, const char *format, ...)
 {
     cli_erase_progress();

@@ -25,24 +25,31 @@ static void fix_inputs(crease_domain *domain, slong dim)
     domain->box = &domain->own_box;
 }
 
+crease_status crease_box_check(const crease_box *box, slong dim, crease_error *err)
+{
+    if (box && box->dim != dim)
+        return crease_fail(err, CREASE_ESHAPE, "the box has %ld ranges for %ld inputs", box->dim,
+                           dim);
+    for (slong j = 0; box && j < dim; j++)
+        if (fmpq_cmp(box->low + j, box->high + j) > 0)
+            return crease_fail(err, CREASE_EINPUT, "range %ld of the box is reversed", j + 1);
+    return CREASE_OK;
+}
+
 crease_status crease_domain_init(crease_domain *domain, const crease_net *net,
                                  const crease_box *box, crease_error *err)
 {
     *domain = (crease_domain){.whole_net = net, .net = net, .whole_box = box, .box = box};
     if (!net)
         return crease_fail(err, CREASE_EINPUT, "there is no network");
-    if (box && box->dim != net->dim)
-        return crease_fail(err, CREASE_ESHAPE, "the box has %ld ranges for %ld inputs", box->dim,
-                           net->dim);
+    const crease_status status = crease_box_check(box, net->dim, err);
+    if (status != CREASE_OK)
+        return status;
     domain->input = crease_alloc(net->dim, sizeof(slong));
     slong dim = 0;
-    for (slong j = 0; j < net->dim; j++) {
-        int order = box ? fmpq_cmp(box->low + j, box->high + j) : -1;
-        if (order > 0)
-            return crease_fail(err, CREASE_EINPUT, "range %ld of the box is reversed", j + 1);
-        if (order < 0)
+    for (slong j = 0; j < net->dim; j++)
+        if (!box || !fmpq_equal(box->low + j, box->high + j))
             domain->input[dim++] = j;
-    }
     if (dim == 0 && net->dim > 0)
         return crease_fail(err, CREASE_EINPUT, "the box fixes every input; leave one free");
     if (dim < net->dim)

@@ -15,6 +15,10 @@ typedef struct {
     crease_box own_box;
 } crease_domain;
 
+/* Fails with CREASE_ESHAPE unless box is NULL or has `dim` ranges, and with CREASE_EINPUT if one is
+ * reversed. */
+crease_status crease_box_check(const crease_box *box, slong dim, crease_error *err);
+
 /* Borrows net and box. Fails with CREASE_ESHAPE if the box has another dimension, and with
  * CREASE_EINPUT if net is NULL, a range is reversed or no input is free. Clear domain whatever the
  * result; it must not be moved. */

@@ -11,6 +11,8 @@
 /* f is taken to change sign if a band's middle passes zero by this share of its slack each way. */
 #define LIKELY_SHARE 0.2
 
+enum { SYMBOLS = 20 };
+
 typedef struct {
     char *bands; /* for each lineage, one for each lead */
     slong capacity;
@@ -31,7 +33,7 @@ crease_pruner *crease_pruner_new(const crease_net *net, int workers)
     crease_net_init(&pruner->net, 0);
     crease_net_prefix(&pruner->net, net, first);
     crease_net_set_outputs(&pruner->net, net->pre + first, net->neurons - first, NULL, NULL);
-    pruner->relaxation = crease_relaxation_new(&pruner->net, workers);
+    pruner->relaxation = crease_relaxation_new(&pruner->net, workers, SYMBOLS);
     pruner->workers = workers;
     pruner->stacks = crease_alloc(workers, sizeof(stack));
     return pruner;

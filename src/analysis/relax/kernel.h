@@ -75,6 +75,9 @@ INLINE lanes sum_of_sizes(const double *values, slong from, slong to)
 INLINE void find_ranges(double *low, double *high, const double *values, const relax_worker *worker,
                         slong dim, lanes slack)
 {
+    for (slong j = 0; j < dim; j++)
+        slack = lanes_fma(lanes_abs(lanes_load(values + (COLUMN_INPUTS + j) * LANES)),
+                          lanes_all(worker->blur[j]), slack);
     lanes least = lanes_all(INFINITY), most = lanes_all(-INFINITY);
     const crease_ball *point = worker->points;
     for (slong p = 0; p < worker->point_count; p++, point += dim) {
@@ -106,23 +109,49 @@ INLINE double straighten(double *noise, bool *slight, double low, double high, d
 }
 
 typedef struct {
-    double factor[LANES], shift[LANES], error[LANES];
-    unsigned symbols; /* the lanes that get a new one, with their shift as its coefficient */
+    double factor[LANES], shift[LANES], error[LANES], noise[LANES];
+    unsigned symbols; /* the lanes that get a new one, with their noise as its coefficient */
 } activation;
 
+/* The largest that a row's inputs can make it, for directions in the unit ball. What the squares
+ * lose by underflow is below the root's last term. */
+INLINE void find_steepness(double *steepness, const double *values, slong dim, crease_norm norm)
+{
+    lanes most = lanes_all(0);
+    for (slong c = COLUMN_INPUTS; c < COLUMN_INPUTS + dim; c++) {
+        const lanes size = lanes_abs(lanes_load(values + c * LANES));
+        most = norm == CREASE_NORM_1   ? lanes_max(most, size)
+               : norm == CREASE_NORM_2 ? lanes_fma(size, size, most)
+                                       : lanes_add(most, size);
+    }
+    lanes_store(steepness, most);
+    for (int k = 0; norm == CREASE_NORM_2 && k < LANES; k++)
+        steepness[k] = sqrt(steepness[k] + RELAX_TINY);
+}
+
+/* An open neuron multiplies a derivative, of size at most `high`, by 1 or by its slope. */
+INLINE double average_slopes(double *noise, double high, double slope, double gamma)
+{
+    *noise = (1 - slope) * high * (0.5 + gamma);
+    return (1 + slope) / 2;
+}
+
+/* `low` is NULL in a relaxation of slopes. */
 INLINE void relax_lanes(activation *act, bool *active, const relax_block *block, unsigned open,
                         const double *low, const double *high, slong room, double gamma)
 {
     for (; open; open &= open - 1) {
         const int k = __builtin_ctz(open);
-        bool slight;
+        bool slight = false;
         act->factor[k] =
-            straighten(act->shift + k, &slight, low[k], high[k], block->slope[k], gamma);
+            low ? straighten(act->noise + k, &slight, low[k], high[k], block->slope[k], gamma)
+                : average_slopes(act->noise + k, high[k], block->slope[k], gamma);
+        act->shift[k] = low ? act->noise[k] : 0;
         active[k] = true;
         if (!slight && room-- > 0)
             act->symbols |= 1U << k;
         else
-            act->error[k] = fabs(act->shift[k]);
+            act->error[k] = fabs(act->noise[k]);
     }
 }
 
@@ -163,18 +192,26 @@ INLINE bool pass_block(const crease_relaxation *relaxation, relax_worker *worker
         return false;
     }
     unsigned positive = 0, open = 0;
+    const bool hidden = block->first < relaxation->net->neurons;
+    doubt = lanes_fma(extent, lanes_all(4 * gamma), doubt);
     if (settled) {
         for (slong k = 0; k < block->count; k++)
             positive |= (unsigned)(worker->signs[block->first + k] > 0) << k;
+    } else if (relaxation->of_slopes) {
+        for (slong k = 0; hidden && k < block->count; k++) {
+            positive |= (unsigned)(worker->signs[block->first + k] > 0) << k;
+            open |= (unsigned)(worker->signs[block->first + k] == 0) << k;
+        }
+        find_steepness(high, values, open ? dim : 0, relaxation->norm);
+        lanes_store(high, lanes_add(lanes_load(high), doubt));
     } else {
-        doubt = lanes_fma(steepness, lanes_all(worker->blur), doubt);
-        find_ranges(low, high, values, worker, dim, lanes_fma(extent, lanes_all(4 * gamma), doubt));
+        find_ranges(low, high, values, worker, dim, doubt);
         for (slong k = 0; k < block->count; k++)
             worker->ranges[block->first + k] = (crease_interval){low[k], high[k]};
         positive = lanes_greater(lanes_load(high), lanes_all(0)) & ((1U << block->count) - 1);
         open = positive & lanes_greater(lanes_all(0), lanes_load(low));
     }
-    if (block->first >= relaxation->net->neurons)
+    if (!hidden)
         return true;
 
     activation act;
@@ -186,11 +223,13 @@ INLINE bool pass_block(const crease_relaxation *relaxation, relax_worker *worker
         act.factor[k] = factors[positive >> k & 1];
         active[k] = (positive | block->leaky) >> k & 1;
     }
-    relax_lanes(&act, active, block, open, low, high, symbols + MAX_SYMBOLS - *columns, gamma);
+    relax_lanes(&act, active, block, open, relaxation->of_slopes ? NULL : low, high,
+                symbols + relaxation->symbols - *columns, gamma);
     activate(values, worker->columns, &act, size, gamma);
     for (; act.symbols; act.symbols &= act.symbols - 1) {
         const int k = __builtin_ctz(act.symbols);
-        values[*columns * LANES + k] = act.shift[k];
+        values[*columns * LANES + k] = act.noise[k];
+        worker->origins[*columns - symbols] = b * LANES + k;
         worker->used[b] = ++*columns;
     }
     return true;

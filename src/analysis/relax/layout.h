@@ -5,10 +5,11 @@
 #define CREASE_ANALYSIS_RELAX_LAYOUT_H
 
 #include "analysis/relax/relax.h"
+#include "exact/guess.h"
 #include "exact/isa.h"
 
 enum { COLUMN_ERROR, COLUMN_CONSTANT, COLUMN_INPUTS };
-enum { COLUMNS_AT_ONCE = 4, MAX_SYMBOLS = 20 };
+enum { COLUMNS_AT_ONCE = 4 };
 
 #define RELAX_HUGE 0x1p100
 #define RELAX_TINY 0x1p-900
@@ -43,7 +44,12 @@ typedef struct {
 
     const crease_ball *points;
     slong point_count, columns, term_count;
-    double blur; /* the largest radius among the points */
+    double *blur;   /* per input, the largest radius among the points */
+    slong *origins; /* per symbol, the place of its neuron, as in `sources` */
+
+    crease_guess game; /* with `mixture`, working memory of crease_relax_least */
+    double *mixture;
+    slong mixture_capacity;
 } relax_worker;
 
 struct crease_relaxation {
@@ -51,12 +57,29 @@ struct crease_relaxation {
     slong block_count, stride, most_terms; /* a block's values take `stride` doubles */
     relax_block *blocks;
     slong *first_block; /* per layer, then for the outputs, and one more */
+    slong symbols;
+    bool of_slopes; /* x is then a direction in the unit ball of `norm`, and there are no biases */
+    crease_norm norm;
     double gamma;
     bool (*pass)(const crease_relaxation *relaxation, relax_worker *worker, slong layer,
                  bool settled);
     int worker_count;
     relax_worker **workers; /* each made on first use */
 };
+
+/* A signal's value in column c is LANES * c further on. */
+static inline const double *relax_values_at(const crease_relaxation *relaxation,
+                                            const relax_worker *worker, slong place)
+{
+    return worker->values + place / LANES * relaxation->stride + place % LANES;
+}
+
+static inline const double *relax_output(const crease_relaxation *relaxation,
+                                         const relax_worker *worker, slong output)
+{
+    return relax_values_at(relaxation, worker,
+                           relaxation->first_block[relaxation->net->layers] * LANES + output);
+}
 
 /* Computes a layer's values from the earlier ones, and unless it is settled its ranges too. The
  * outputs are the last layer. Returns false past RELAX_HUGE. */

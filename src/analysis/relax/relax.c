@@ -82,12 +82,13 @@ static void fill_blocks(crease_relaxation *relaxation)
     flint_free(place);
 }
 
-crease_relaxation *crease_relaxation_new(const crease_net *net, int workers)
+crease_relaxation *crease_relaxation_new(const crease_net *net, int workers, slong symbols)
 {
-    const slong columns = COLUMN_INPUTS + net->dim + MAX_SYMBOLS + COLUMNS_AT_ONCE;
+    const slong columns = COLUMN_INPUTS + net->dim + symbols + COLUMNS_AT_ONCE;
     crease_relaxation *relaxation = crease_alloc(1, sizeof *relaxation);
     *relaxation = (crease_relaxation){.net = net,
                                       .stride = columns * LANES,
+                                      .symbols = symbols,
                                       .first_block = crease_alloc(net->layers + 2, sizeof(slong)),
                                       .pass = crease_relax_pass_portable,
                                       .worker_count = workers,
@@ -108,6 +109,17 @@ crease_relaxation *crease_relaxation_new(const crease_net *net, int workers)
     return relaxation;
 }
 
+crease_relaxation *crease_relaxation_of_slopes(const crease_net *net, int workers, slong symbols,
+                                               crease_norm norm)
+{
+    crease_relaxation *relaxation = crease_relaxation_new(net, workers, symbols);
+    relaxation->of_slopes = true;
+    relaxation->norm = norm;
+    for (slong b = 0; b < relaxation->block_count; b++)
+        memset(relaxation->blocks[b].bias, 0, sizeof relaxation->blocks[b].bias);
+    return relaxation;
+}
+
 void crease_relaxation_free(crease_relaxation *relaxation)
 {
     if (!relaxation)
@@ -122,6 +134,10 @@ void crease_relaxation_free(crease_relaxation *relaxation)
         flint_free(worker->terms);
         flint_free(worker->ranges);
         flint_free(worker->signs);
+        flint_free(worker->blur);
+        flint_free(worker->origins);
+        flint_free(worker->mixture);
+        crease_guess_clear(&worker->game);
         flint_free(worker);
     }
     for (slong b = 0; b < relaxation->block_count; b++) {
@@ -134,18 +150,22 @@ void crease_relaxation_free(crease_relaxation *relaxation)
     flint_free(relaxation);
 }
 
-static relax_worker *new_worker(const crease_relaxation *relaxation)
+static relax_worker *worker_of(crease_relaxation *relaxation, int number)
 {
+    if (relaxation->workers[number])
+        return relaxation->workers[number];
     const crease_net *net = relaxation->net;
     const size_t bytes = (size_t)(relaxation->block_count * relaxation->stride) * sizeof(double);
-    relax_worker *worker = crease_alloc(1, sizeof *worker);
+    relax_worker *worker = relaxation->workers[number] = crease_alloc(1, sizeof *worker);
     *worker =
         (relax_worker){.values = crease_zeros_aligned(bytes),
                        .used = crease_alloc(relaxation->block_count, sizeof(slong)),
                        .active = crease_alloc(relaxation->block_count * LANES, sizeof(bool)),
                        .terms = crease_alloc(relaxation->most_terms, sizeof(relax_term)),
                        .ranges = crease_alloc(net->neurons + net->outputs, sizeof(crease_interval)),
-                       .signs = crease_alloc(net->neurons, 1)};
+                       .signs = crease_alloc(net->neurons, 1),
+                       .blur = crease_alloc(net->dim, sizeof(double)),
+                       .origins = crease_alloc(relaxation->symbols, sizeof(slong))};
     return worker;
 }
 
@@ -165,20 +185,47 @@ static void start_inputs(relax_worker *worker, const crease_relaxation *relaxati
 static bool take_points(relax_worker *worker, const crease_relaxation *relaxation,
                         const crease_ball *points, slong count)
 {
-    double reach = 4, blur = 0;
-    for (slong k = 0; k < count * relaxation->net->dim; k++) {
-        double size = fabs(points[k].middle) + points[k].radius;
-        if (!(size < RELAX_HUGE / 16))
+    const slong dim = relaxation->net->dim;
+    double reach = 4;
+    for (slong j = 0; j < dim; j++) {
+        double size = 0, blur = 0;
+        for (const crease_ball *ball = points + j; ball < points + count * dim; ball += dim) {
+            size = fabs(ball->middle) > size ? fabs(ball->middle) : size;
+            blur = ball->radius > blur ? ball->radius : blur;
+        }
+        if (!(size + blur < RELAX_HUGE / 16))
             return false;
-        while (size >= reach)
+        while (size + blur >= reach)
             reach *= 16;
-        blur = points[k].radius > blur ? points[k].radius : blur;
+        worker->blur[j] = blur;
     }
     if (reach != worker->reach)
         start_inputs(worker, relaxation, reach);
     worker->points = points;
     worker->point_count = count;
-    worker->blur = blur;
+    return true;
+}
+
+/* Copies `known` signs, and computes all but the settled layers that are as they were. */
+static bool pass_layers(const crease_relaxation *relaxation, relax_worker *self,
+                        const int8_t *signs, slong known, slong settled)
+{
+    const crease_net *net = relaxation->net;
+    const slong *first = net->first;
+    slong layer = 0;
+    while (layer < self->kept && first[layer + 1] <= settled &&
+           memcmp(self->signs + first[layer], signs + first[layer],
+                  (size_t)(first[layer + 1] - first[layer])) == 0)
+        layer++;
+    if (known > 0)
+        memcpy(self->signs, signs, (size_t)known);
+    self->columns = COLUMN_INPUTS + net->dim;
+    for (self->kept = layer; layer <= net->layers; layer++) {
+        bool is_settled = layer < net->layers && first[layer + 1] <= settled;
+        if (!relaxation->pass(relaxation, self, layer, is_settled))
+            return false;
+        self->kept += is_settled;
+    }
     return true;
 }
 
@@ -186,28 +233,20 @@ const crease_interval *crease_relax_hull(crease_relaxation *relaxation, int work
                                          const crease_ball *points, slong count,
                                          const int8_t *signs, slong settled)
 {
-    if (!relaxation->workers[worker])
-        relaxation->workers[worker] = new_worker(relaxation);
-    relax_worker *self = relaxation->workers[worker];
-    const crease_net *net = relaxation->net;
-    const slong *first = net->first;
-    if (!take_points(self, relaxation, points, count))
-        return NULL;
-    slong layer = 0;
-    while (layer < self->kept && first[layer + 1] <= settled &&
-           memcmp(self->signs + first[layer], signs + first[layer],
-                  (size_t)(first[layer + 1] - first[layer])) == 0)
-        layer++;
-    if (settled > 0)
-        memcpy(self->signs, signs, (size_t)settled);
-    self->columns = COLUMN_INPUTS + net->dim;
-    for (self->kept = layer; layer <= net->layers; layer++) {
-        bool is_settled = layer < net->layers && first[layer + 1] <= settled;
-        if (!relaxation->pass(relaxation, self, layer, is_settled))
-            return NULL;
-        self->kept += is_settled;
-    }
-    return self->ranges;
+    relax_worker *self = worker_of(relaxation, worker);
+    return take_points(self, relaxation, points, count) &&
+                   pass_layers(relaxation, self, signs, settled, settled)
+               ? self->ranges
+               : NULL;
+}
+
+bool crease_relax_slopes(crease_relaxation *relaxation, int worker, const int8_t *signs,
+                         slong settled)
+{
+    relax_worker *self = worker_of(relaxation, worker);
+    if (self->reach == 0)
+        start_inputs(self, relaxation, 1);
+    return pass_layers(relaxation, self, signs, relaxation->net->neurons, settled);
 }
 
 void crease_relax_band(crease_band *band, const crease_relaxation *relaxation, int worker,
@@ -215,8 +254,7 @@ void crease_relax_band(crease_band *band, const crease_relaxation *relaxation, i
 {
     const relax_worker *self = relaxation->workers[worker];
     const slong dim = relaxation->net->dim;
-    const slong block = relaxation->first_block[relaxation->net->layers] + output / LANES;
-    const double *values = self->values + block * relaxation->stride + output % LANES;
+    const double *values = relax_output(relaxation, self, output);
     band->constant = values[COLUMN_CONSTANT * LANES];
     for (slong j = 0; j < dim; j++)
         band->weights[j] = values[(COLUMN_INPUTS + j) * LANES];
@@ -224,6 +262,26 @@ void crease_relax_band(crease_band *band, const crease_relaxation *relaxation, i
     for (slong c = COLUMN_INPUTS + dim; c < self->columns; c++)
         band->slack += fabs(values[c * LANES]);
     band->slack *= 1 + relaxation->gamma;
+}
+
+/* A symbol's part of the slack is shared as the sides share the spread of its neuron. */
+void crease_relax_blame(double *blame, const crease_relaxation *relaxation, int worker,
+                        slong output, const crease_ball *box)
+{
+    const relax_worker *self = relaxation->workers[worker];
+    const slong dim = relaxation->net->dim, symbols = COLUMN_INPUTS + dim;
+    const double *target = output < 0 ? NULL : relax_output(relaxation, self, output);
+    memset(blame, 0, (size_t)dim * sizeof(double));
+    for (slong c = symbols; c < self->columns; c++) {
+        const double *rates =
+            relax_values_at(relaxation, self, self->origins[c - symbols]) + COLUMN_INPUTS * LANES;
+        double spread = RELAX_TINY;
+        for (slong j = 0; j < dim; j++)
+            spread += fabs(rates[j * LANES]) * box[j].radius;
+        const double part = (target ? fabs(target[c * LANES]) : 1) / spread;
+        for (slong j = 0; j < dim; j++)
+            blame[j] += part * fabs(rates[j * LANES]) * box[j].radius;
+    }
 }
 
 /* As in kernel.h, gamma is twice what the sums can lose. A NaN comes only from an infinite ball. */

@@ -195,11 +195,25 @@ static slong sketch(crease_ball **balls, const void *engine, crease_cursor *curs
     return cone->count;
 }
 
+/* The rest of the layer was recorded by a sift or with an earlier batch. */
+static void unsettled(int8_t *signs, const void *engine)
+{
+    const split_worker *worker = engine;
+    const split_batch *batch = worker->shown_batch;
+    const unsigned positive = positive_lanes(worker->shown->seen);
+    const unsigned negative = negative_lanes(worker->shown->seen);
+    for (slong k = 0; k < batch->lanes.count; k++)
+        signs[batch->lanes.neurons[k]] = (int8_t)((positive >> k & 1) - (negative >> k & 1));
+    for (slong k = 0; k < batch->rest.count; k++)
+        signs[batch->rest.neurons[k]] = 0;
+}
+
 /* Where a huge cube stands in for R^d, its corners are not the region's. */
 const crease_guide *crease_split_guide(const split_space *space)
 {
-    static const crease_guide whole = {describe, list_incidence, NULL, cone_size, sketch};
-    static const crease_guide facets_only = {describe, NULL, NULL, cone_size, NULL};
+    static const crease_guide whole = {describe,  list_incidence, NULL,
+                                       cone_size, sketch,         unsettled};
+    static const crease_guide facets_only = {describe, NULL, NULL, cone_size, NULL, unsettled};
     return space_is_huge(space) ? &facets_only : &whole;
 }
 
@@ -225,19 +239,20 @@ void crease_split_leaf(split_worker *worker, const split_cone *cone)
     after_callback(worker);
 }
 
-bool crease_split_enter(split_worker *worker, const split_cone *cone, slong layer)
+bool crease_split_enter(split_worker *worker, const split_cone *cone, const split_batch *batch)
 {
     const crease_walk_options *consumer = worker->consumer;
     if (!consumer->enter || worker->depth < worker->fixed)
         return true;
     worker->shown = cone;
+    worker->shown_batch = batch;
     cursor_move(worker->cursor, worker->signs);
     worker->cursor->inner = true;
     worker->cursor->depth = worker->depth;
     /* A task starts at depth `fixed`, or else with starting cones, which are all of one depth. */
     if (worker->depth == worker->fixed || worker->depth < worker->cursor->top_depth)
         worker->cursor->top_depth = worker->depth;
-    worker->cursor->settled = worker->plan->space.net.first[layer];
+    worker->cursor->settled = worker->plan->space.net.first[batch->layer];
     crease_choice choice = consumer->enter(consumer->context, worker->cursor);
     worker->skipped |= choice != CREASE_DESCEND;
     if (choice == CREASE_STOP)

@@ -123,6 +123,7 @@ struct split_worker {
     crease_cursor *cursor;
     const crease_walk_options *consumer;
     const split_cone *shown;
+    const split_batch *shown_batch;
     slong *facet_slots; /* of the shown cone, in the order of crease_region */
     bool skipped;
 };
@@ -196,7 +197,7 @@ const crease_guide *crease_split_guide(const split_space *space);
 /* Show the consumer a finished cone, or one that a neuron of `layer` is about to cut. The latter
  * returns whether to go on with the cut. */
 void crease_split_leaf(split_worker *worker, const split_cone *cone);
-bool crease_split_enter(split_worker *worker, const split_cone *cone, slong layer);
+bool crease_split_enter(split_worker *worker, const split_cone *cone, const split_batch *batch);
 
 /* The walk for each instruction set, from the root down. */
 void crease_split_walk_portable(split_worker *worker);

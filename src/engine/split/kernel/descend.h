@@ -67,7 +67,7 @@ static void cut_and_descend(split_worker *worker, split_batch *batch, const spli
     worker->credit -= cone->count;
     if (UNLIKELY(worker->credit < 0) && worker->depth > worker->fixed && !worker->poll(worker))
         return;
-    if (UNLIKELY(worker->cursor) && !crease_split_enter(worker, cone, batch->layer))
+    if (UNLIKELY(worker->cursor) && !crease_split_enter(worker, cone, batch))
         return;
     const crease_arena mark = worker->arena;
     const slong top = worker->top;

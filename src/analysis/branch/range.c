@@ -1,0 +1,196 @@
+/* The greatest of some terms, which gives both ranges and differences. */
+#include <math.h>
+
+#include <flint/fmpz_vec.h>
+
+#include "analysis/branch/branch.h"
+#include "analysis/branch/merge.h"
+#include "analysis/branch/polytope.h"
+#include "base/fail.h"
+#include "base/memory.h"
+#include "cell/cursor.h"
+#include "network/forms.h"
+
+typedef struct {
+    slong first, end;
+} term_span;
+
+static double bound(void *context, crease_view *view)
+{
+    const term_span *terms = context;
+    double most = -INFINITY;
+    for (slong k = terms->first; k < terms->end; k++) {
+        const double ceiling = crease_view_ceiling(view, k);
+        view->term = ceiling > most ? k : view->term;
+        most = ceiling > most ? ceiling : most;
+    }
+    return most;
+}
+
+static void evaluate(crease_candidate *candidate, void *context, crease_terrain *terrain)
+{
+    const term_span *terms = context;
+    fmpq *values = crease_rationals_new(terrain->net.outputs);
+    crease_terrain_eval(values, NULL, terrain, candidate->point);
+    for (slong k = terms->first; k < terms->end; k++)
+        if (k == terms->first || fmpq_cmp(values + k, candidate->value) > 0)
+            fmpq_set(candidate->value, values + k);
+    candidate->kind = CREASE_FOUND_VALUE;
+    crease_rationals_free(values, terrain->net.outputs);
+}
+
+/* A bound from the exact row, whose error is relative to the row and not to the weights that
+ * cancelled in it. On a box no coordinate exceeds 1, so the entries' radii add up to the slack; the
+ * factor pays for that sum. */
+static double ceiling_of_row(const crease_view *view, const fmpz *row, const fmpz_t unit)
+{
+    const slong dim = view->terrain->net.dim;
+    const bool flat = _fmpz_vec_is_zero(row + 1, dim);
+    if (!flat && !view->terrain->options.box)
+        return INFINITY;
+    crease_band *band = crease_alloc(1, crease_band_size(dim));
+    fmpq_t entry;
+    fmpq_init(entry);
+    for (slong j = dim; j >= 0; j--) {
+        fmpq_set_fmpz_frac(entry, row + j, unit);
+        const crease_ball ball = crease_ball_from(entry);
+        *(j ? band->weights + j - 1 : &band->constant) = ball.middle;
+        band->slack += 2 * ball.radius;
+    }
+    const double ceiling = flat ? crease_number_round(entry, MPFR_RNDU)
+                                : crease_band_range(band, dim, view->points, view->count).high;
+    fmpq_clear(entry);
+    flint_free(band);
+    return ceiling;
+}
+
+static void solve(crease_candidate *candidate, void *context, const crease_view *view,
+                  const crease_branch *branch)
+{
+    const term_span *terms = context;
+    const slong dim = view->terrain->net.dim, neurons = view->terrain->net.neurons;
+    crease_rows *rows = crease_cursor_rows(view->cursor);
+    crease_polytope polytope = {0};
+    fmpq *point = crease_rationals_new(dim + 1), *value = point + dim;
+    for (slong k = terms->first; k < terms->end && candidate->kind <= CREASE_FOUND_VALUE; k++) {
+        if (crease_branch_is_hopeless(branch, crease_view_ceiling(view, k)))
+            continue;
+        const fmpz *row = crease_rows_exact(rows, neurons + k);
+        const fmpz *unit = rows->maker->unit + neurons + k;
+        if (crease_branch_is_hopeless(branch, ceiling_of_row(view, row, unit)))
+            continue;
+        if (polytope.dim == 0)
+            crease_polytope_init(&polytope, view->cursor);
+        const bool bounded =
+            crease_polytope_maximise(value, point, candidate->direction, &polytope, row);
+        fmpq_div_fmpz(value, value, unit);
+        if (bounded && candidate->kind && fmpq_cmp(value, candidate->value) <= 0)
+            continue;
+        candidate->kind = bounded ? CREASE_FOUND_VALUE : CREASE_FOUND_INFINITY;
+        fmpq_swap(candidate->value, value);
+        for (slong j = 0; j < dim; j++)
+            fmpq_swap(candidate->point + j, point + j);
+    }
+    crease_rationals_free(point, dim + 1);
+    crease_polytope_clear(&polytope);
+}
+
+/* Terms 2k and 2k + 1 are output k's negative and itself. */
+static void init_signed(crease_terrain *terrain, const crease_net *net,
+                        const crease_extreme_options *options)
+{
+    crease_form *terms = crease_forms_new(2 * net->outputs);
+    for (slong k = 0; k < 2 * net->outputs; k++)
+        crease_form_add(terms + k, terms + k, k % 2 ? 1 : -1, net->out + k / 2);
+    crease_terrain_init(terrain, net, terms, 2 * net->outputs, options);
+    crease_forms_free(terms, 2 * net->outputs);
+}
+
+static crease_goal greatest_of(term_span *terms)
+{
+    return (crease_goal){bound, evaluate, solve, terms, -INFINITY};
+}
+
+crease_status crease_range(crease_extreme *least, crease_extreme *greatest, const crease_net *net,
+                           const crease_extreme_options *options, crease_error *err)
+{
+    CREASE_REQUIRE(least && greatest && net, err);
+    for (slong k = 0; k < net->outputs; k++) {
+        crease_extreme_reset(least + k, net->dim);
+        crease_extreme_reset(greatest + k, net->dim);
+    }
+    crease_status status = crease_terrain_check(net, options, err);
+    if (status != CREASE_OK)
+        return status;
+    const slong count = 2 * net->outputs;
+    crease_terrain terrain;
+    init_signed(&terrain, net, options);
+    term_span *terms = crease_alloc(count, sizeof(term_span));
+    crease_branch *branches = crease_alloc(count, sizeof(crease_branch));
+    for (slong k = 0; k < count; k++) {
+        terms[k] = (term_span){k, k + 1};
+        crease_branch_init(branches + k, &terrain, greatest_of(terms + k));
+    }
+    status = crease_branch_search(branches, count, err);
+    for (slong k = 0; k < count; k++) {
+        crease_branch_result((k % 2 ? greatest : least) + k / 2, branches + k);
+        if (k % 2 == 0)
+            crease_extreme_negate(least + k / 2);
+        crease_branch_clear(branches + k);
+    }
+    flint_free(branches);
+    flint_free(terms);
+    crease_terrain_clear(&terrain);
+    return status;
+}
+
+/* The difference grows along the ray, so if it vanishes at the start it does not one step on. */
+static void step_off_zero(crease_extreme *largest, const crease_net *difference)
+{
+    fmpq *values = crease_rationals_new(difference->outputs);
+    crease_net_eval(values, NULL, NULL, difference, largest->point);
+    bool zero = true;
+    for (slong k = 0; k < difference->outputs; k++)
+        zero &= fmpq_is_zero(values + k);
+    for (slong j = 0; zero && j < largest->dim; j++)
+        fmpq_add(largest->point + j, largest->point + j, largest->direction + j);
+    crease_rationals_free(values, difference->outputs);
+}
+
+static crease_status largest_size(crease_extreme *largest, const crease_net *difference,
+                                  const crease_extreme_options *options, crease_error *err)
+{
+    crease_terrain terrain;
+    init_signed(&terrain, difference, options);
+    term_span terms = {0, terrain.net.outputs};
+    crease_branch branch;
+    crease_branch_init(&branch, &terrain, greatest_of(&terms));
+    const crease_status status = crease_branch_search(&branch, 1, err);
+    crease_branch_result(largest, &branch);
+    if (largest->direction)
+        step_off_zero(largest, difference);
+    crease_branch_clear(&branch);
+    crease_terrain_clear(&terrain);
+    return status;
+}
+
+crease_status crease_difference(crease_extreme *largest, const crease_net *a, const crease_net *b,
+                                const crease_extreme_options *options, crease_error *err)
+{
+    CREASE_REQUIRE(largest && a && b, err);
+    crease_extreme_reset(largest, a->dim);
+    if (a->dim != b->dim || a->outputs != b->outputs)
+        return crease_fail(err, CREASE_ESHAPE,
+                           "the networks have %ld and %ld inputs, and %ld and %ld outputs", a->dim,
+                           b->dim, a->outputs, b->outputs);
+    crease_net difference;
+    crease_net_init(&difference, 0);
+    crease_status status = crease_terrain_check(a, options, err);
+    if (status == CREASE_OK)
+        status = crease_net_subtract(&difference, a, b, err);
+    if (status == CREASE_OK)
+        status = largest_size(largest, &difference, options, err);
+    largest->lower.infinite = FLINT_MAX(largest->lower.infinite, 0);
+    crease_net_clear(&difference);
+    return status;
+}

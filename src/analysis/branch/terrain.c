@@ -1,0 +1,160 @@
+#include "analysis/branch/terrain.h"
+
+#include <math.h>
+
+#include "base/fail.h"
+#include "base/memory.h"
+#include "network/domain.h"
+#include "network/forward.h"
+#include "network/restrict.h"
+
+enum { MAX_SYMBOLS = 256 };
+
+/* The doubles of a relaxation, on each thread. */
+#define MAX_RELAXATION 0x1p25
+
+crease_status crease_terrain_check(const crease_net *net, const crease_extreme_options *options,
+                                   crease_error *err)
+{
+    const crease_box *box = options ? options->box : NULL;
+    if (!net)
+        return crease_fail(err, CREASE_EINPUT, "there is no network");
+    if (net->outputs == 0)
+        return crease_fail(err, CREASE_ESHAPE, "the network has no outputs");
+    if (options && (unsigned)options->engine > CREASE_ENGINE_SIMPLEX)
+        return crease_fail(err, CREASE_EINPUT, "there is no engine %d", (int)options->engine);
+    return crease_box_check(box, net->dim, err);
+}
+
+/* Returns the number of coordinates, and writes each input as a form in them. */
+static slong choose_coordinates(crease_form *inputs, crease_terrain *terrain)
+{
+    const crease_box *box = terrain->options.box;
+    slong dim = 0;
+    for (slong j = 0; j < terrain->inputs; j++) {
+        fmpq *half = terrain->half + dim;
+        fmpq_one(half);
+        if (box) {
+            fmpq_sub(half, box->high + j, box->low + j);
+            fmpq_div_2exp(half, half, 1);
+            fmpq_add(terrain->centre + j, box->low + j, half);
+        }
+        fmpq_set(inputs[j].bias, terrain->centre + j);
+        crease_form_push(inputs + j, dim, half);
+        terrain->input[dim] = j;
+        dim += !fmpq_is_zero(half);
+    }
+    return dim;
+}
+
+static void prepare_bounds(crease_terrain *terrain)
+{
+    const crease_net *net = &terrain->net;
+    const slong rows = net->neurons + net->outputs;
+    terrain->biases = crease_alloc(net->outputs, sizeof(double));
+    for (slong k = 0; k < net->outputs; k++)
+        terrain->biases[k] = crease_number_round(net->out[k].bias, MPFR_RNDU);
+    for (slong i = 0; i < rows; i++)
+        terrain->cost += (double)(crease_row_form(net, i)->length + 16) * (double)(net->dim + 2);
+    terrain->symbols = FLINT_MIN(net->neurons, MAX_SYMBOLS);
+    if ((double)(net->dim + rows) * (double)(net->dim + terrain->symbols) <= MAX_RELAXATION)
+        terrain->relaxation = crease_relaxation_new(net, terrain->workers, terrain->symbols);
+}
+
+void crease_terrain_init(crease_terrain *terrain, const crease_net *net, const crease_form *terms,
+                         slong count, const crease_extreme_options *options)
+{
+    *terrain = (crease_terrain){.options = options ? *options : (crease_extreme_options){0},
+                                .inputs = net->dim,
+                                .input = crease_alloc(net->dim, sizeof(slong)),
+                                .centre = crease_rationals_new(net->dim),
+                                .half = crease_rationals_new(net->dim)};
+    terrain->workers = crease_run_threads(terrain->options.run);
+    crease_form *inputs = crease_forms_new(net->dim);
+    const slong dim = choose_coordinates(inputs, terrain);
+    crease_net with_terms = *net; /* borrows all */
+    with_terms.out = (crease_form *)terms;
+    with_terms.outputs = count;
+    crease_net_init(&terrain->net, 0);
+    crease_net_compose(&terrain->net, &with_terms, inputs, dim);
+    crease_forms_free(inputs, net->dim);
+    crease_weights_init(&terrain->weights, &terrain->net);
+    prepare_bounds(terrain);
+}
+
+void crease_terrain_clear(crease_terrain *terrain)
+{
+    crease_relaxation_free(terrain->relaxation);
+    crease_weights_clear(&terrain->weights);
+    crease_net_clear(&terrain->net);
+    crease_rationals_free(terrain->centre, terrain->inputs);
+    crease_rationals_free(terrain->half, terrain->inputs);
+    flint_free(terrain->input);
+    flint_free(terrain->biases);
+}
+
+void crease_terrain_unscaled(crease_net *net, const crease_terrain *terrain)
+{
+    const slong dim = terrain->net.dim;
+    crease_form *coordinates = crease_forms_new(dim);
+    for (slong j = 0; j < dim; j++) {
+        crease_form_push(coordinates + j, j, terrain->half + j);
+        fmpq_inv(coordinates[j].weight, coordinates[j].weight);
+    }
+    crease_net_compose(net, &terrain->net, coordinates, dim);
+    crease_forms_free(coordinates, dim);
+}
+
+void crease_terrain_input(fmpq *input, const crease_terrain *terrain, const fmpq *z)
+{
+    for (slong j = 0; j < terrain->inputs; j++)
+        fmpq_set(input + j, terrain->centre + j);
+    for (slong j = 0; j < terrain->net.dim; j++)
+        fmpq_addmul(input + terrain->input[j], terrain->half + j, z + j);
+}
+
+void crease_terrain_eval(fmpq *terms, int8_t *signs, crease_terrain *terrain, const fmpq *z)
+{
+    crease_forward_pass(terms, signs, NULL, 0, crease_lazy_maker_get(&terrain->weights.maker), z);
+}
+
+void crease_view_relax(crease_view *view)
+{
+    crease_cursor *cursor = view->cursor;
+    if (view->points && view->terrain->relaxation)
+        view->ranges = crease_relax_hull(view->terrain->relaxation, view->worker, view->points,
+                                         view->count, cursor ? crease_cursor_signs(cursor) : NULL,
+                                         cursor ? crease_cursor_settled(cursor) : 0);
+}
+
+int crease_view_sign(const crease_view *view, const int8_t *known, slong neuron)
+{
+    if (known && known[neuron] != 0)
+        return known[neuron];
+    if (view->cursor && neuron < crease_cursor_settled(view->cursor))
+        return crease_cursor_signs(view->cursor)[neuron] > 0 ? 1 : -1;
+    if (!view->ranges)
+        return 0;
+    return view->ranges[neuron].high <= 0 ? -1 : view->ranges[neuron].low >= 0;
+}
+
+/* Whether the form reads only ReLUs that are off or that lower it. */
+static bool is_below_bias(const crease_view *view, const crease_form *form)
+{
+    const crease_net *net = &view->terrain->net;
+    for (slong k = 0; k < form->length; k++) {
+        const slong neuron = form->signal[k] - net->dim;
+        if (neuron < 0 || !fmpq_is_zero(net->slope + neuron) ||
+            (fmpq_sgn(form->weight + k) > 0 && crease_view_sign(view, NULL, neuron) >= 0))
+            return false;
+    }
+    return true;
+}
+
+double crease_view_ceiling(const crease_view *view, slong term)
+{
+    const crease_terrain *terrain = view->terrain;
+    const double high = view->ranges ? view->ranges[terrain->net.neurons + term].high : INFINITY;
+    const double bias = terrain->biases[term];
+    return bias < high && is_below_bias(view, terrain->net.out + term) ? bias : high;
+}
