@@ -11,7 +11,7 @@ import types
 from pathlib import Path
 from typing import Any
 
-PRELUDE = "from ._load import Model\nfrom ._types import *\n"
+PRELUDE = "from ._types import *\n"
 
 
 def _signatures(folder: Path) -> Any:
@@ -55,7 +55,7 @@ def main(folder: Path) -> None:
         if "@command(" in (source := path.read_text()):
             tree = ast.parse(source.replace("from __future__ import annotations\n", ""))
             _make_stubs(tree.body, signatures)
-            tree.body[1:1] = ast.parse(PRELUDE).body[path.stem == "_load" :]
+            tree.body[1:1] = ast.parse(PRELUDE).body
             path.with_suffix(".pyi").write_text(ast.unparse(tree) + "\n")
 
 

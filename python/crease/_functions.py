@@ -9,13 +9,13 @@ from typing import Any, overload
 from ._call import DONE, REFUTED, Handle, Outcome
 from ._errors import Error, Rejected
 from ._job import Job, is_path, warn
-from ._load import Model, load
+from ._load import load
 from ._network import Network, bounds_of, search_of
 from ._numbers import describe, to_fraction
 from ._report import Report, fields_of
 from ._results import Plot, Table
 from ._signatures import command
-from ._types import Number, Path
+from ._types import Model, Number, Path
 
 Models = Mapping[str, Model] | Iterable[Model] | Model
 

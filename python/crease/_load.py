@@ -16,9 +16,7 @@ from ._numbers import describe
 from ._onnx import read_onnx
 from ._signatures import command
 from ._sklearn import read_sklearn
-
-# A Network, a file's name or content, or a framework's model.
-Model = Any
+from ._types import Model
 
 
 def _is_from(model: object, *packages: str) -> bool:

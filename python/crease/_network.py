@@ -17,11 +17,14 @@ from ._numbers import from_text, is_list, to_json
 from ._report import Report, fields_of, html_table
 from ._results import Counts, Graph, Plot, Regions, Surface, Table, polygons_of
 from ._signatures import ABOUT, command
-from ._types import Number, Numbers, Path, Points
+from ._types import Model, Number, Numbers, Path, Points
 
 Matrix = list[list[Fraction]]
 
 _MOST_WEIGHTS_SHOWN = 200
+
+# An output with this ending has a format of its own, and the report goes beside it.
+_OWN_FORMATS = {"locate": ".csv", "prove": ".txt"}
 
 
 class Layer(tuple[Matrix, list[Fraction]]):
@@ -251,6 +254,34 @@ class Network:
     def surface(self, output: Path | None = None, **options: Any) -> Surface:
         return Surface(self._job("surface").run({"output": output, **options}))
 
+    @command("range")
+    def range(self, **options: Any) -> Report:
+        return self._report("range", options)
+
+    @command("lipschitz")
+    def lipschitz(self, **options: Any) -> Report:
+        return self._report("lipschitz", options)
+
+    @command("diff")
+    def diff(self, other: Model, **options: Any) -> Report:
+        """Decides whether this network and `other`, which is anything that crease.load takes, are
+        `equal` as functions on the closed box or on all of R^d. If not, it gives their exact
+        `max_difference` in any output and a `point` that attains it. The options apply to both."""
+        from ._load import load
+
+        return Report(*report_of("diff", Job("diff").models([self, load(other)]), options))
+
+    @command("radius")
+    def radius(self, at: Points, **options: Any) -> Report:
+        return self._report("radius", {"at": at, **options})
+
+    @command("prove")
+    def prove(self, property: Path, **options: Any) -> Report:
+        """Decides whether some input meets all the assertions of a .vnnlib file, over the reals.
+        The `result` is "unsat"; "sat", with an exact `counterexample`; or "unknown" after the time
+        limit. An `output` that ends in .txt gets the result file of VNN-COMP."""
+        return Report(*report_of("prove", self._job("prove").word(property), options))
+
     @command("plot")
     def plot(self, kind: str = "regions", **options: Any) -> Plot:
         """Draws the "regions" or the "degrees" for a paper. crease.plot takes several networks."""
@@ -304,7 +335,7 @@ def report_of(name: str, job: Job, options: Mapping[str, Any]) -> tuple[dict[str
         outcome = job.run(options)
         return fields_of(outcome), outcome.status
     path = path_of(output)
-    outcome = job.run(options, as_json=name == "locate" and path.lower().endswith(".csv"))
+    outcome = job.run(options, as_json=path.lower().endswith(_OWN_FORMATS.get(name, ())))
     if not path.lower().endswith(".json"):
         return (fields_of(outcome) if path != "-" else {}), outcome.status
     with open(path, encoding="utf-8") as file:

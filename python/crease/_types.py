@@ -8,13 +8,14 @@ from ._call import Progress
 from ._numbers import Number
 
 __all__ = ["Box", "Labels", "Number", "Numbers", "Path", "Points", "Progress", "Size", "Sizes"]
-__all__ += ["Words"]
+__all__ += ["Model", "Words"]
 
 
 class _ArrayLike(Protocol):
     def __array__(self) -> Any: ...
 
 
+Model = Any  # a Network, a file's name or content, or a framework's model
 Path = str | os.PathLike[str]
 Numbers = _ArrayLike | Sequence[Any]
 Points = Numbers | Number | Path

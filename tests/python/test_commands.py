@@ -31,7 +31,7 @@ def test_every_command_is_a_method_with_its_options(build: Path) -> None:
         return subprocess.check_output([build / "src/crease", *words, "--help"], text=True)
 
     commands = re.findall(r"^  ([a-z-]+) ", help_of(), re.MULTILINE)
-    assert len(commands) >= 17
+    assert len(commands) >= 22
     of_load = inspect.signature(crease.load).parameters.keys()
     for command in commands:
         method = getattr(crease.Network, command.replace("-", "_"))
@@ -58,6 +58,11 @@ def test_every_command_is_a_method_with_its_options(build: Path) -> None:
         ("topology", {}),
         ("volume --box=-2:2 --exact", {"box": np.array([-2, 2]), "exact": True}),
         ("surface --box=-2:2", {"box": (-2, 2)}),
+        ("range", {}),
+        ("range --box=-2:2 --of=class=1", {"box": (-2, 2), "of": "class=1"}),
+        ("lipschitz --norm=inf --box=-2:2", {"norm": math.inf, "box": (-2, 2)}),
+        ("lipschitz --norm=2", {"norm": 2}),
+        ("radius --at=1,1/3", {"at": [1, Fraction(1, 3)]}),
     ],
 )
 def test_fields_are_those_of_the_program(program: Any, line: str, options: Any) -> None:
@@ -171,6 +176,47 @@ def test_graphs_and_meshes_agree_with_their_reports() -> None:
     assert (surface.vertices, surface.faces, surface.closed) == (6, 8, True)
     corners = surface.mesh.vertices[surface.mesh.triangles]
     assert np.linalg.det(corners).sum() / 6 == pytest.approx(4 / 3)
+
+
+def test_extremes_are_fractions() -> None:
+    """The network is |x| + |y| + |z| - 1, over 3."""
+    thirds: list[Any] = [OCTAHEDRON[0], ([["1/3"] * 6], ["-1/3"])]
+    net, third = crease.Network(thirds), Fraction(1, 3)
+    ends = net.range(box=(-1, 2)).outputs[0]
+    assert (ends.min, ends.argmin, ends.max, ends.argmax) == (-third, [0] * 3, 5 * third, [2] * 3)
+    assert net.range().outputs[0].max == math.inf
+    assert [net.lipschitz(norm=norm).upper for norm in (1, "inf")] == [third, 1]
+    root = net.lipschitz(norm=2)
+    assert type(root.lower) is Fraction and root.lower**2 < third < root.upper**2
+    near = net.radius([0, 0, 0])
+    assert near.lower == near.upper == third and net.eval(near.point).output == [0]
+
+    same = net.diff(crease.Network([([[2 * w for w in r] for r in net.layers[0].weight], None),
+                                    ([["1/6"] * 6], ["-1/3"])]))  # fmt: skip
+    assert (same.equal, same.max_difference, same.exit_status) == (True, 0, 0)
+    crease.Network(OCTAHEDRON).convert("whole.json")
+    apart = net.diff("whole.json", box=(0, 1))
+    assert (apart.equal, apart.max_difference, apart.point) == (False, 4 * third, [1, 1, 1])
+    assert apart.exit_status == 1 and net.diff("whole.json").max_difference == math.inf
+    with pytest.raises(crease.Error, match="inputs"):
+        net.diff(CLASSIFIER)
+
+
+def test_a_property_is_proved_or_refuted() -> None:
+    net = crease.Network([([[3]], [0]), ([[1]], [0])])
+    box = (
+        "(declare-const X_0 Real) (declare-const Y_0 Real) (assert (>= X_0 0)) (assert (<= X_0 1))"
+    )
+    Path("one.vnnlib").write_text(f"{box} (assert (>= Y_0 1)) (assert (<= Y_0 1))")
+    Path("four.vnnlib").write_text(f"{box} (assert (>= Y_0 4))")
+    found = net.prove("one.vnnlib", output="result.txt")
+    assert (found.result, found.exit_status) == ("sat", 1)
+    assert (found.counterexample.input, found.counterexample.output) == ([Fraction(1, 3)], [1])
+    assert Path("result.txt").read_text().startswith("sat\n")
+    safe = net.prove(Path("four.vnnlib"))
+    assert (safe.result, safe.counterexample, safe.exit_status) == ("unsat", None, 0)
+    with pytest.raises(crease.Error, match="cannot open"):
+        net.prove("missing.vnnlib")
 
 
 def test_certificates_are_checked(triangle: Any) -> None:
