@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "analysis/relax/relax.h"
+#include "network/forms.h"
 
 enum { MAX_DIM = 4, MAX_ROWS = 128 };
 
@@ -15,14 +16,17 @@ typedef struct {
     fmpq *low, *high;
     crease_ball *vertices;
     slong count;
+    fmpq *least; /* the largest, at a vertex, of the least output */
+    fmpq *map;   /* of the first output */
 } extremes;
 
 typedef struct {
     crease_net net;
     crease_box box;
-    crease_relaxation *relaxation;
+    crease_relaxation *relaxation, *slopes;
+    crease_norm norm;
     extremes *regions;
-    slong count, capacity, nodes, bounded, decided;
+    slong count, capacity, nodes, bounded, decided, mixed;
 } trial;
 
 static slong row_count(const trial *t)
@@ -37,9 +41,12 @@ static crease_status note_extremes(void *context, crease_cursor *cursor, crease_
     t->regions = crease_reserve(t->regions, &t->capacity, t->count + 1, sizeof(extremes));
     extremes *own = t->regions + t->count++;
     memcpy(own->signs, crease_cursor_signs(cursor), (size_t)neurons);
-    own->low = crease_rationals_new(2 * rows);
+    own->low = crease_rationals_new(2 * rows + MAX_DIM + 2);
     own->high = own->low + rows;
-    fmpq *point = crease_rationals_new(MAX_DIM + 1), *value = point + MAX_DIM;
+    own->least = own->high + rows;
+    own->map = own->least + 1;
+    crease_cursor_exact_map(own->map, cursor, 0, NULL);
+    fmpq *point = crease_rationals_new(MAX_DIM + 2), *value = point + MAX_DIM, *least = value + 1;
     fmpq *signals = crease_rationals_new(MAX_DIM + neurons);
     const crease_ball *balls;
     crease_status status =
@@ -56,9 +63,13 @@ static crease_status note_extremes(void *context, crease_cursor *cursor, crease_
                 fmpq_set(own->low + i, value);
             if (v == 0 || fmpq_cmp(value, own->high + i) > 0)
                 fmpq_set(own->high + i, value);
+            if (i <= neurons || fmpq_cmp(value, least) < 0)
+                fmpq_set(least, value);
         }
+        if (v == 0 || fmpq_cmp(least, own->least) > 0)
+            fmpq_set(own->least, least);
     }
-    crease_rationals_free(point, MAX_DIM + 1);
+    crease_rationals_free(point, MAX_DIM + 2);
     crease_rationals_free(signals, MAX_DIM + neurons);
     return status;
 }
@@ -82,6 +93,47 @@ static void assert_holds(crease_interval range, const extremes *region, slong ro
     crease_rationals_free(ends, 2);
 }
 
+/* The gradient is within the slack of the band's weights, in the dual norm. */
+static void assert_slopes_hold(const trial *t, const crease_band *band, const extremes *region)
+{
+    fmpq *gap = crease_rationals_new(2), *size = gap + 1;
+    for (slong j = 0; j < t->net.dim; j++) {
+        crease_number_set_double(gap, band->weights[j]);
+        fmpq_sub(gap, gap, region->map + 1 + j);
+        fmpq_abs(gap, gap);
+        if (t->norm == CREASE_NORM_2)
+            fmpq_addmul(size, gap, gap);
+        else if (t->norm == CREASE_NORM_INF)
+            fmpq_add(size, size, gap);
+        else if (fmpq_cmp(gap, size) > 0)
+            fmpq_set(size, gap);
+    }
+    crease_number_set_double(gap, band->slack);
+    fmpq_pow_si(gap, gap, t->norm == CREASE_NORM_2 ? 2 : 1);
+    if (fmpq_cmp(size, gap) > 0)
+        ck_abort_msg("a gradient leaves its band");
+    crease_rationals_free(gap, 2);
+}
+
+static void check_known_signs(const trial *t, crease_cursor *cursor)
+{
+    const int8_t *known = crease_cursor_known_signs(cursor);
+    const bool bounded = crease_relax_slopes(t->slopes, 0, known, crease_cursor_settled(cursor));
+    crease_band *band = crease_alloc(1, crease_band_size(t->net.dim));
+    if (bounded)
+        crease_relax_band(band, t->slopes, 0, 0);
+    for (const extremes *region = t->regions; region < t->regions + t->count; region++) {
+        if (!is_inside(region, cursor))
+            continue;
+        for (slong i = 0; i < t->net.neurons; i++)
+            if (known[i] * region->signs[i] < 0)
+                ck_abort_msg("neuron %ld lacks its known sign", i);
+        if (bounded)
+            assert_slopes_hold(t, band, region);
+    }
+    flint_free(band);
+}
+
 static void check_node(trial *t, crease_cursor *cursor)
 {
     const crease_ball *vertices;
@@ -91,17 +143,26 @@ static void check_node(trial *t, crease_cursor *cursor)
         crease_relax_hull(t->relaxation, 0, vertices, count, crease_cursor_signs(cursor),
                           crease_cursor_settled(cursor));
     t->nodes++;
+    check_known_signs(t, cursor);
     if (!ranges)
         return;
     t->bounded++;
     t->decided += ranges[t->net.neurons].low > 0 || ranges[t->net.neurons].high < 0;
     crease_band *band = crease_alloc(1, crease_band_size(t->net.dim));
     crease_relax_band(band, t->relaxation, 0, 0);
+    const double least =
+        crease_relax_least(t->relaxation, 0, (const slong[]){0, 1, 2}, t->net.outputs);
+    bool each_may_hold = true;
+    for (slong i = t->net.neurons; i < row_count(t); i++)
+        each_may_hold &= ranges[i].high >= 0;
+    t->mixed += each_may_hold && least < 0;
     slong inside = 0;
     for (const extremes *region = t->regions; region < t->regions + t->count; region++) {
         if (!is_inside(region, cursor))
             continue;
         inside++;
+        if (crease_number_round(region->least, MPFR_RNDU) > least)
+            ck_abort_msg("the least output exceeds %a", least);
         for (slong i = crease_cursor_settled(cursor); i < row_count(t); i++)
             assert_holds(ranges[i], region, i);
         assert_holds(crease_band_range(band, t->net.dim, region->vertices, region->count), region,
@@ -137,12 +198,15 @@ static void check_network(trial *t, crease_rng *rng, int seed)
     crease_walk_options walk = {.box = &t->box, .leaf = note_extremes, .context = t};
     ASSERT_OK(crease_walk(NULL, &t->net, &walk, &err));
     t->relaxation = crease_relaxation_new(&t->net, 1, 20);
+    t->norm = seed / 2 % 3;
+    t->slopes = crease_relaxation_of_slopes(&t->net, 1, seed % 4 ? 20 : 2, t->norm);
     walk.enter = enter;
     walk.leaf = leaf;
     ASSERT_OK(crease_walk(NULL, &t->net, &walk, &err));
     crease_relaxation_free(t->relaxation);
+    crease_relaxation_free(t->slopes);
     for (slong k = 0; k < t->count; k++) {
-        crease_rationals_free(t->regions[k].low, 2 * row_count(t));
+        crease_rationals_free(t->regions[k].low, 2 * row_count(t) + MAX_DIM + 2);
         flint_free(t->regions[k].vertices);
     }
     flint_free(t->regions);
@@ -188,8 +252,28 @@ START_TEST(dense_networks)
 }
 END_TEST
 
+/* Y_0 and -3 Y_0 - 1/100 are never both positive, which only their mean shows near Y_0 = 0. */
+START_TEST(a_mean_refutes_a_conjunction)
+{
+    crease_rng rng = crease_rng_seeded((uint64_t)_i);
+    trial t = {0};
+    test_net_dense(&t.net, &rng, (const slong[]){2, 9, 9, 3, 0});
+    fmpq *y = crease_rationals_new(3);
+    crease_net_eval(y, NULL, NULL, &t.net, (const fmpq[]){{1, 1}, {0, 1}});
+    fmpq_sub(t.net.out->bias, t.net.out->bias, y);
+    crease_form_set(t.net.out + 1, t.net.out);
+    crease_form_scale(t.net.out + 1, &(const fmpq){-3, 1});
+    fmpq_sub(t.net.out[1].bias, t.net.out[1].bias, &(const fmpq){1, 100});
+    fmpq_add_si(t.net.out[2].bias, t.net.out[2].bias, 5);
+    crease_rationals_free(y, 3);
+    check_network(&t, &rng, _i);
+    ck_assert_int_gt(t.mixed, 0);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     tcase_add_loop_test(tests, degenerate_networks, 0, test_seeds(150));
     tcase_add_loop_test(tests, dense_networks, 0, 4);
+    tcase_add_loop_test(tests, a_mean_refutes_a_conjunction, 0, 3);
 }

@@ -14,6 +14,11 @@ static const char *const commands[] = {
     "distance " SPACE " --from 1,2,3 --to -3,-1,-2",
     "locate " PLANE " data/examples/triangle-points.csv --label label --against all",
     "certify " SPACE " --min-dim 0",
+    "range " SPACE " --box -9:9 --json",
+    "range " SPACE " --json",
+    "lipschitz " SPACE " --json",
+    "radius " SPACE " --at 1,2,3 --json",
+    "prove data/examples/triangle.json data/examples/safe.vnnlib",
     "verify " PLANE,
     "table --no-cache " PLANE " " SPACE,
     "plot regions " PLANE " --json"};

@@ -60,8 +60,8 @@ static void report_json(const cli_args *args, const verdict *found)
                         "output", cli_json_numbers(args, found->output, net->outputs),
                         "holds_in_binary32", found->binary32);
     cli_print_json(args,
-                   json_pack("{s:s, s:o, s:s}", "result", result_of(found), "counterexample",
-                             example, "about", scope),
+                   json_pack("{s:s, s:o, s:s, s:b}", "result", result_of(found), "counterexample",
+                             example, "about", scope, "complete", found->status != CLI_STOPPED),
                    net);
 }
 

@@ -11,7 +11,7 @@
 /* Past these the walk does better. Each walk starts by preparing the network, so there are few. */
 enum { MAX_LOTS = 32 };
 enum { CLIMB_EVERY = 1024 }; /* halvings, for as many estimates */
-#define MAX_RELAXATIONS 0x1p16
+#define MAX_RELAXATIONS 0x1p15
 #define MAX_WORK 0x1p36
 #define MAX_BALLS 0x1p23
 #define LEAST_RADIUS 0x1p-30
@@ -234,8 +234,15 @@ void crease_branch_narrow(crease_branch *branch, int worker)
 {
     const crease_terrain *terrain = branch->terrain;
     const slong dim = terrain->net.dim;
-    if (!terrain->options.box || !terrain->relaxation || crease_run_stopped(terrain->options.run))
+    if (!terrain->relaxation || crease_run_stopped(terrain->options.run))
         return;
+    slong budget =
+        crease_branch_budget(branch, fmin(MAX_RELAXATIONS, MAX_BALLS / (double)dim), MAX_WORK);
+    if (!terrain->options.box) {
+        if (branch->goal.evaluate)
+            crease_branch_climb(branch, worker, budget / 4);
+        return;
+    }
     splitter self = {.branch = branch,
                      .worker = worker,
                      .dim = dim,
@@ -243,8 +250,6 @@ void crease_branch_narrow(crease_branch *branch, int worker)
                      .corner = crease_alloc(dim, sizeof(crease_ball)),
                      .band = crease_alloc(1, crease_band_size(dim))};
     examine(&self, branch->lots[--branch->lot_count]);
-    slong budget =
-        crease_branch_budget(branch, fmin(MAX_RELAXATIONS, MAX_BALLS / (double)dim), MAX_WORK);
     slong halvings = 0;
     for (; budget > 0 && self.heap.count > 0 && branch->best.kind <= CREASE_FOUND_VALUE &&
            !crease_branch_is_hopeless(branch, self.heap.at->lot.bound) &&

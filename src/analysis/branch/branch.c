@@ -238,8 +238,7 @@ static crease_status leaf(void *context, crease_cursor *cursor, crease_error *er
         stopped = kind > CREASE_FOUND_VALUE;
     }
     candidate_clear(&candidate, terrain->net.dim);
-    return stopped ? crease_fail(err, CREASE_ESTOPPED, "stopped before the search was complete")
-                   : CREASE_OK;
+    return stopped ? crease_fail_stopped(err) : CREASE_OK;
 }
 
 static crease_status walk_lot(crease_branch *branch, const crease_ball *balls, crease_error *err)
@@ -274,7 +273,7 @@ static crease_status walk_lots(crease_branch *branch, crease_error *err)
 {
     while (!crease_branch_is_done(branch)) {
         if (crease_run_stopped(branch->terrain->options.run))
-            return crease_fail(err, CREASE_ESTOPPED, "stopped before the search was complete");
+            return crease_fail_stopped(err);
         const crease_status status = walk_lot(branch, branch->lots[branch->lot_count - 1].box, err);
         if (status != CREASE_OK)
             return status;

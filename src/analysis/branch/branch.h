@@ -13,6 +13,7 @@
 #include <crease/walk.h>
 
 #include "analysis/branch/terrain.h"
+#include "base/fail.h"
 #include "base/rng.h"
 
 typedef enum {
@@ -90,6 +91,11 @@ static inline bool crease_branch_is_hopeless(const crease_branch *branch, double
     return bound < branch->floor || bound <= branch->earlier;
 }
 
+static inline crease_status crease_fail_stopped(crease_error *err)
+{
+    return crease_fail(err, CREASE_ESTOPPED, "stopped before the search was complete");
+}
+
 /* extreme.c */
 
 /* Replaces extreme by what is proved of the greatest value, in the terrain's inputs. */
@@ -119,7 +125,8 @@ void crease_branch_climb(crease_branch *branch, int worker, slong estimates);
 void crease_branch_probe(crease_branch *branch, int worker, const crease_ball *point,
                          const crease_ball *box);
 
-/* boxes.c: replaces the one lot, the cube, by a few that cover all that is not hopeless. */
+/* boxes.c: replaces the one lot, the cube, by a few that cover all that is not hopeless. R^d
+ * stays whole, and gets more climbing instead. */
 void crease_branch_narrow(crease_branch *branch, int worker);
 
 #endif

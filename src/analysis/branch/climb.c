@@ -9,6 +9,7 @@
 
 enum { STEPS = 24, SAMPLES = 48 };
 #define SHRINKING 0.8
+#define GRAIN 0x1p-24 /* keeps the fractions short */
 
 typedef struct {
     crease_branch *branch;
@@ -71,8 +72,9 @@ static bool step(climber *self, const crease_ball *box, double length)
         crease_relax_band(self->band, terrain->relaxation, self->worker, self->term);
     for (slong j = 0; j < self->dim; j++) {
         const double size = box ? length * box[j].radius : length, rate = self->band->weights[j];
-        const double z = self->term < 0 ? self->best[j].middle + size * uniform(self)
-                                        : self->at[j].middle + size * ((rate > 0) - (rate < 0));
+        double z = self->term < 0 ? self->best[j].middle + size * uniform(self)
+                                  : self->at[j].middle + size * ((rate > 0) - (rate < 0));
+        z = rint(z / GRAIN) * GRAIN;
         const double next = terrain->options.box ? fmax(-1, fmin(1, z)) : z;
         moving |= next != self->at[j].middle;
         self->at[j].middle = next;
@@ -122,6 +124,7 @@ static void sample(climber *self, double scale, int count)
 /* The first climb starts at the centre. */
 void crease_branch_climb(crease_branch *branch, int worker, slong estimates)
 {
+    static const double box_scales[] = {1, 2, 4}, open_scales[] = {1, 8, 1, 64, 0x1p24};
     const bool boxed = branch->terrain->options.box != NULL;
     climber self;
     climber_init(&self, branch, worker);
@@ -130,7 +133,7 @@ void crease_branch_climb(crease_branch *branch, int worker, slong estimates)
     while (branch->terrain->relaxation && self.estimates <= estimates && !is_stopped(&self) &&
            branch->best.kind <= CREASE_FOUND_VALUE) {
         const slong number = branch->climbs++;
-        const double scale = ldexp(1, (int)(number % 3) * (boxed ? 1 : 3));
+        const double scale = boxed ? box_scales[number % 3] : open_scales[number % 5];
         sample(&self, number > 0 ? scale : 0, number % 2 ? SAMPLES : 1);
         ascend(&self, NULL, boxed ? 0.5 : scale / 2);
         propose(&self);

@@ -10,3 +10,4 @@ src_libcrease_la_SOURCES += src/analysis/branch/boxes.c src/analysis/branch/bran
 COMMANDS += prove range lipschitz diff radius
 src_cli_libcli_la_SOURCES += src/cli/diff.c src/cli/extreme.c src/cli/extreme.h \
 	src/cli/lipschitz.c src/cli/prove.c src/cli/radius.c src/cli/range.c
+check_PROGRAMS += tests/branch tests/prove

@@ -82,7 +82,7 @@ static crease_status search_cases(const prover *self, crease_error *err)
         if (k >= cases && cases > 1 && !open[k - cases])
             continue;
         status = crease_run_stopped(self->options.run)
-                     ? crease_fail(err, CREASE_ESTOPPED, "stopped before the search was complete")
+                     ? crease_fail_stopped(err)
                      : search_case(open + k % cases, self, k % cases, k >= cases, err);
     }
     flint_free(open);

@@ -259,7 +259,8 @@ static crease_status close_in(const ladder *self, crease_error *err)
         if (!result->upper.infinite && fmpq_cmp(radius, result->upper.value) > 0)
             fmpq_set(radius, result->upper.value);
         const bool last = result->upper.infinite && fmpq_cmp_ui(radius, 1UL << RUNGS) > 0;
-        status = search(self, last ? NULL : radius, err);
+        status = crease_run_stopped(self->options.run) ? crease_fail_stopped(err)
+                                                       : search(self, last ? NULL : radius, err);
     }
     fmpq_clear(radius);
     return status;
@@ -298,7 +299,8 @@ crease_status crease_radius(crease_extreme *distance, const crease_net *net, con
     const crease_box *box = options ? options->box : NULL;
     for (slong j = 0; box && j < box->dim; j++)
         if (fmpq_cmp(at + j, box->low + j) < 0 || fmpq_cmp(at + j, box->high + j) > 0)
-            return crease_fail(err, CREASE_EINPUT, "`at` is outside range %ld of the box", j + 1);
+            return crease_fail(err, CREASE_EINPUT, "the point is outside range %ld of the box",
+                               j + 1);
     ladder self = {.net = net,
                    .at = at,
                    .options = options ? *options : (crease_extreme_options){0},
@@ -309,7 +311,8 @@ crease_status crease_radius(crease_extreme *distance, const crease_net *net, con
     distance->lower.infinite = 0;
     if (find_leads(&self))
         take_point(&self, NULL, NULL);
-    bracket(&self);
+    if (crease_can_relax(box ? crease_box_free_inputs(box) : net->dim, net->neurons + self.count))
+        bracket(&self);
     status = close_in(&self, err);
     crease_clause_clear(&self.clause);
     crease_forms_free(self.leads, self.count);

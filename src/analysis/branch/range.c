@@ -1,6 +1,7 @@
 /* The greatest of some terms, which gives both ranges and differences. */
 #include <math.h>
 
+#include <flint/fmpq_vec.h>
 #include <flint/fmpz_vec.h>
 
 #include "analysis/branch/branch.h"
@@ -10,6 +11,7 @@
 #include "base/memory.h"
 #include "cell/cursor.h"
 #include "network/forms.h"
+#include "network/forward.h"
 
 typedef struct {
     slong first, end;
@@ -27,15 +29,45 @@ static double bound(void *context, crease_view *view)
     return most;
 }
 
+/* Whether a term grows on the ray that leads from a point straight away from the origin, while each
+ * neuron keeps its sign there. */
+static bool grows_outward(const term_span *terms, crease_terrain *terrain, const fmpq *point,
+                          const int8_t *signs)
+{
+    const crease_net *net = &terrain->net;
+    const crease_row_maker *maker = crease_lazy_maker_get(&terrain->weights.maker);
+    const slong count = 1 + net->dim + net->neurons + net->outputs;
+    fmpz *values = crease_integers_new(count), *rates = values + 1 + net->dim;
+    _fmpq_vec_get_fmpz_vec_fmpz(values + 1, values, point, net->dim);
+    fmpz_zero(values);
+    bool steady = true, grows = false;
+    for (slong i = 0; steady && i < net->neurons; i++) {
+        crease_row_product(values, maker, i, signs);
+        steady = fmpz_is_zero(rates + i) || fmpz_sgn(rates + i) == signs[i];
+    }
+    for (slong i = net->neurons + terms->first; steady && i < net->neurons + terms->end; i++) {
+        crease_row_product(values, maker, i, signs);
+        grows |= fmpz_sgn(rates + i) > 0;
+    }
+    crease_integers_free(values, count);
+    return grows;
+}
+
 static void evaluate(crease_candidate *candidate, void *context, crease_terrain *terrain)
 {
     const term_span *terms = context;
     fmpq *values = crease_rationals_new(terrain->net.outputs);
-    crease_terrain_eval(values, NULL, terrain, candidate->point);
+    int8_t *signs = crease_alloc(terrain->net.neurons, 1);
+    crease_terrain_eval(values, signs, terrain, candidate->point);
     for (slong k = terms->first; k < terms->end; k++)
         if (k == terms->first || fmpq_cmp(values + k, candidate->value) > 0)
             fmpq_set(candidate->value, values + k);
-    candidate->kind = CREASE_FOUND_VALUE;
+    const bool grows =
+        !terrain->options.box && grows_outward(terms, terrain, candidate->point, signs);
+    candidate->kind = grows ? CREASE_FOUND_INFINITY : CREASE_FOUND_VALUE;
+    for (slong j = 0; grows && j < terrain->net.dim; j++)
+        fmpq_set(candidate->direction + j, candidate->point + j);
+    flint_free(signs);
     crease_rationals_free(values, terrain->net.outputs);
 }
 

@@ -47,6 +47,11 @@ static slong choose_coordinates(crease_form *inputs, crease_terrain *terrain)
     return dim;
 }
 
+bool crease_can_relax(slong dim, slong rows)
+{
+    return (double)(dim + rows) * (double)(dim + MAX_SYMBOLS) <= MAX_RELAXATION;
+}
+
 static void prepare_bounds(crease_terrain *terrain)
 {
     const crease_net *net = &terrain->net;
@@ -54,10 +59,12 @@ static void prepare_bounds(crease_terrain *terrain)
     terrain->biases = crease_alloc(net->outputs, sizeof(double));
     for (slong k = 0; k < net->outputs; k++)
         terrain->biases[k] = crease_number_round(net->out[k].bias, MPFR_RNDU);
-    for (slong i = 0; i < rows; i++)
-        terrain->cost += (double)(crease_row_form(net, i)->length + 16) * (double)(net->dim + 2);
+    for (slong i = 0; i < rows; i++) { /* the first layer is only copied */
+        const slong reads = i < crease_net_width(net, 0) ? 0 : crease_row_form(net, i)->length;
+        terrain->cost += (double)(reads + 16) * (double)(net->dim + 2);
+    }
     terrain->symbols = FLINT_MIN(net->neurons, MAX_SYMBOLS);
-    if ((double)(net->dim + rows) * (double)(net->dim + terrain->symbols) <= MAX_RELAXATION)
+    if (crease_can_relax(net->dim, rows))
         terrain->relaxation = crease_relaxation_new(net, terrain->workers, terrain->symbols);
 }
 

@@ -29,6 +29,9 @@ typedef struct {
 crease_status crease_terrain_check(const crease_net *net, const crease_extreme_options *options,
                                    crease_error *err);
 
+/* Whether a terrain with so many coordinates, and neurons and terms, gets a relaxation. */
+bool crease_can_relax(slong dim, slong rows);
+
 /* Takes a box that fits. `terms` are forms in net's signals. */
 void crease_terrain_init(crease_terrain *terrain, const crease_net *net, const crease_form *terms,
                          slong count, const crease_extreme_options *options);

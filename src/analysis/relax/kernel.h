@@ -54,11 +54,26 @@ INLINE void combine_columns(double *values, const relax_worker *worker, const re
         lanes_store(values, lanes_mul(error, lanes_all(1 + gamma)));
 }
 
+/* The inputs' own columns are the identity, so what reads them alone gets its weights. */
+INLINE void copy_weights(double *values, const relax_worker *worker, const relax_block *block)
+{
+    const slong from = COLUMN_CONSTANT + COLUMNS_AT_ONCE;
+    for (slong c = from; c < worker->columns; c++)
+        lanes_store(values + c * LANES, lanes_all(0));
+    for (slong t = 0; t < block->term_count; t++)
+        lanes_store(values + (COLUMN_INPUTS + block->sources[t]) * LANES,
+                    lanes_load(block->weights + t * LANES));
+}
+
 /* z = b + sum of w y. Its error is at most the sum of |w| (e + gamma m), and gamma |b|. */
 INLINE void combine(double *values, const relax_worker *worker, const relax_block *block,
                     double gamma)
 {
     combine_columns(values, worker, block, COLUMN_CONSTANT, true, gamma);
+    if (block->inputs_only) {
+        copy_weights(values, worker, block);
+        return;
+    }
     for (slong c = COLUMN_CONSTANT + COLUMNS_AT_ONCE; c < worker->columns; c += COLUMNS_AT_ONCE)
         combine_columns(values, worker, block, c, false, gamma);
 }

@@ -20,6 +20,7 @@ typedef struct {
     slong *sources;    /* the signals that it reads, each as LANES times its block, plus its lane */
     double *weights;   /* LANES for each */
     bool same_sources; /* as the block before, in the same layer */
+    bool inputs_only;
     unsigned leaky;
     double bias[LANES], slope[LANES];
 } relax_block;

@@ -45,6 +45,7 @@ static void fill_block(relax_block *block, const crease_net *net, const slong *p
                 block->weights[t * LANES + k] = crease_number_get_double(form->weight + read[k]++);
         }
     }
+    block->inputs_only = block->term_count == 0 || block->sources[block->term_count - 1] < net->dim;
     for (slong k = 0, i = block->first; k < block->count; k++, i++) {
         block->bias[k] = crease_number_get_double(crease_row_form(net, i)->bias);
         if (i < net->neurons && !fmpq_is_zero(net->slope + i)) {
