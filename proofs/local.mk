@@ -43,12 +43,12 @@ proofs/crease-check-coq: proofs/out/Theorems.vo proofs/Extract.v $(DRIVER)
 	$(AM_V_at)cd proofs/out && $(OCAMLFIND) ocamlopt -package zarith -linkpkg extracted.mli \
 		extracted.ml $(DRIVER:proofs/%=%) -o ../crease-check-coq
 
-# With CREASE_CHECK_COQ set, these two tests put their certificates to both checkers.
+# With CREASE_CHECK_COQ set, these tests put their certificates to both checkers.
 .PHONY: check-proofs
 check-proofs: all proofs/out/axioms.txt proofs/crease-check-coq tests/certify$(EXEEXT) \
-		tests/checker$(EXEEXT)
+		tests/checker$(EXEEXT) tests/refute$(EXEEXT)
 	$(SHELL) $(srcdir)/proofs/check-axioms.sh proofs/out/axioms.txt
 	export CREASE_CHECK_COQ='$(abs_builddir)/proofs/crease-check-coq'; \
-		tests/certify && tests/checker
+		tests/certify && tests/checker && tests/refute
 
 CLEANFILES += proofs/crease-check-coq proofs/out/*

@@ -4,10 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/certify/evidence.h"
-#include "analysis/certify/pieces.h"
 #include "base/memory.h"
-#include "base/threads.h"
+#include "exact/farkas.h"
 #include "formats/certificate.h"
 #include "support/checking.h"
 
@@ -78,7 +76,7 @@ static void assert_true_certificate(const char *text, int seed)
     bool accepted = test_check_bytes(&checker, text, strlen(text));
     ck_assert_msg(accepted, "seed %d, line %ju: %s", seed, checker.in.at.line,
                   checker.in.at.reason);
-    ck_assert_msg(test_counts_are_true(&checker, text, strlen(text)), "seed %d", seed);
+    ck_assert_msg(test_claim_is_true(&checker, text, strlen(text)), "seed %d", seed);
     checker_clear(&checker);
     if (getenv("CREASE_CHECK_COQ")) {
         test_write_file("c.cert", text);
@@ -153,14 +151,15 @@ START_TEST(any_guess_is_settled)
 }
 END_TEST
 
+/* Wide enough for many tasks, and with a narrow layer, behind which vertices tie. */
 START_TEST(threads_write_the_same_bytes)
 {
     crease_rng rng = crease_rng_seeded(2);
     crease_net net;
-    test_net_dense(&net, &rng, (const slong[]){3, 10, 8, 1, 0});
-    char *alone = certificate_of(&net, NULL, 1, NULL, CREASE_OK);
-    char *shared = certificate_of(&net, NULL, 1, &(crease_run){.threads = 5}, CREASE_OK);
-    ck_assert(strcmp(alone, shared) == 0);
+    test_net_dense(&net, &rng, (const slong[]){3, 12, 4, 11, 1, 0});
+    char *alone = certificate_of(&net, NULL, _i, NULL, CREASE_OK);
+    char *shared = certificate_of(&net, NULL, _i, &(crease_run){.threads = 5}, CREASE_OK);
+    ck_assert(strlen(alone) > 100000 && strcmp(alone, shared) == 0);
     assert_true_certificate(shared, 2);
     free(alone);
     free(shared);
@@ -168,43 +167,84 @@ START_TEST(threads_write_the_same_bytes)
 }
 END_TEST
 
-enum { PIECES = 300, LONG_PIECE = 400000 };
-
-static slong piece_length(slong number)
+START_TEST(instruction_sets_write_the_same_bytes)
 {
-    return number % 100 == 7 ? LONG_PIECE : 1;
+    const test_result *result =
+        test_run("for isa in avx512 avx2 portable; do CREASE_SIMD=$isa crease certify "
+                 "data/grid/d4_w8_l3_t0.safetensors -o $isa || exit; done; cmp avx512 avx2 && "
+                 "cmp avx2 portable && crease-check portable");
+    ck_assert_msg(result->status == 0, "%s", result->err);
+}
+END_TEST
+
+/* More facets than one word has slots: the tangents of a parabola. */
+START_TEST(a_region_may_have_many_facets)
+{
+    enum { LINES = 70 };
+    FILE *file = fopen("m.json", "w");
+    fputs("{\"layers\": [{\"weight\": [", file);
+    for (int i = 0; i < LINES; i++)
+        fprintf(file, "%s[%d, -1]", i ? "," : "", 2 * i);
+    fputs("], \"bias\": [", file);
+    for (int i = 0; i < LINES; i++)
+        fprintf(file, "%s%d", i ? "," : "", -i * i);
+    fputs("]}, {\"weight\": [[1", file);
+    for (int i = 1; i < LINES; i++)
+        fputs(",1", file);
+    fputs("]], \"bias\": [0]}]}", file);
+    fclose(file);
+    test_assert_report(0, "crease certify m.json --min-dim 0 | crease-check -",
+                       "{'cells': [2415, 4900, 2486]}");
+}
+END_TEST
+
+/* Drops a number, moves it by one or, for a weight, by 1e-30. Returns a new text. */
+static char *nudged(const char *text, crease_rng *rng)
+{
+    const char *tree = strstr(text, "min-dim"), *end = strstr(text, "cells");
+    const bool in_tree = crease_rng_between(rng, 0, 2) > 0;
+    const char *at = in_tree ? tree : text;
+    at = strchr(at + crease_rng_between(rng, 0, (in_tree ? end : tree) - at), in_tree ? ' ' : ':');
+    if (!at)
+        return crease_format("%s", text);
+    const int before = (int)(at - text), length = (int)strcspn(at + 1, " \n");
+    const char *after = at + 1 + length;
+    const slong change = crease_rng_between(rng, -1, 1);
+    if (in_tree && change == 0)
+        return crease_format("%.*s%s", before, text, after);
+    if (in_tree)
+        return crease_format("%.*s %ld%s", before, text, strtol(at, NULL, 10) + change, after);
+    char *slash = NULL;
+    const long top = strtol(at + 1, &slash, 10);
+    return crease_format("%.*s:%ld%030d/%ld%030d%s", before, text, top, 1,
+                         *slash == '/' ? strtol(slash + 1, NULL, 10) : 1, 0, after);
 }
 
-static void write_pieces(void *pieces, int worker)
+START_TEST(doubles_and_integers_give_one_verdict)
 {
-    (void)worker;
-    crease_piece piece = {0};
-    while (crease_pieces_claim(&piece, pieces) && piece.number < PIECES) {
-        for (slong i = 0; i < piece_length(piece.number); i++) {
-            crease_pieces_spill(&piece, pieces);
-            crease_piece_append_number(&piece, piece.number);
+    int rejected = 0;
+    for (int seed = 0; seed < test_seeds(120); seed++) {
+        crease_rng rng = crease_rng_seeded((uint64_t)seed);
+        crease_net net;
+        if (seed % 3)
+            test_net_degenerate(&net, &rng, 3, 7);
+        else
+            test_net_dense(&net, &rng, (const slong[]){3, 3, 2, 2, 1, 0});
+        char *text = certificate_of(&net, NULL, net.dim - 1, NULL, CREASE_OK);
+        for (int trial = 0; trial < 15; trial++) {
+            char *mutant = nudged(text, &rng);
+            struct checker checker;
+            const bool accepted = test_check_bytes(&checker, mutant, strlen(mutant));
+            ck_assert_msg(test_integers_agree(&checker, accepted, mutant, strlen(mutant)),
+                          "seed %d, trial %d", seed, trial);
+            rejected += !accepted;
+            checker_clear(&checker);
+            flint_free(mutant);
         }
-        crease_pieces_finish(&piece, pieces);
+        free(text);
+        crease_net_clear(&net);
     }
-}
-
-START_TEST(long_pieces_keep_their_order)
-{
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    crease_pieces pieces;
-    crease_pieces_init(&pieces, stream, 4);
-    crease_in_parallel(4, write_pieces, &pieces);
-    crease_pieces_clear(&pieces);
-    fclose(stream);
-    char *at = text;
-    slong misplaced = 0;
-    for (slong number = 0; number < PIECES; number++)
-        for (slong i = 0; i < piece_length(number); i++)
-            misplaced += strtol(at, &at, 10) != number;
-    ck_assert(misplaced == 0 && at == text + size);
-    free(text);
+    ck_assert_int_gt(rejected, 600);
 }
 END_TEST
 
@@ -306,7 +346,7 @@ END_TEST
 
 START_TEST(a_damaged_network_is_not_read)
 {
-    static const char *const edits[][2] = {{"s/certificate 1/certificate 2/", "version 2"},
+    static const char *const edits[][2] = {{"s/certificate 1/certificate 3/", "version 3"},
                                            {"s/^inputs 2/inputs 2000/", "line 2"},
                                            {"s/^layer 2/layer 3/", "line 10"},
                                            {"s/ 3:2 / 2:2 /", "line 8"},
@@ -325,8 +365,10 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, every_case_is_certified);
     tcase_add_test(tests, degenerate_networks_are_certified);
     tcase_add_test(tests, any_guess_is_settled);
-    tcase_add_test(tests, threads_write_the_same_bytes);
-    tcase_add_test(tests, long_pieces_keep_their_order);
+    tcase_add_loop_test(tests, threads_write_the_same_bytes, 1, 4);
+    tcase_add_test(tests, instruction_sets_write_the_same_bytes);
+    tcase_add_test(tests, a_region_may_have_many_facets);
+    tcase_add_test(tests, doubles_and_integers_give_one_verdict);
     tcase_add_test(tests, a_stopped_certificate_is_rejected);
     tcase_add_test(tests, limits_are_refused);
     tcase_add_loop_test(tests, shipped_certificates_are_for_their_models, 0, TEST_COUNT(shipped));

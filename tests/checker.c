@@ -13,7 +13,7 @@
 static long verdict(struct checker *checker, const char *text, bool ask_both)
 {
     bool accepted = test_check_bytes(checker, text, strlen(text));
-    ck_assert_msg(!accepted || test_counts_are_true(checker, text, strlen(text)),
+    ck_assert_msg(!accepted || test_claim_is_true(checker, text, strlen(text)),
                   "a false count is accepted:\n%.1800s", text);
     if (ask_both && getenv("CREASE_CHECK_COQ")) {
         test_write_file("c.cert", text);

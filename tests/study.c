@@ -29,6 +29,25 @@ static crease_study *study_of_lines(const crease_study_options *options)
     return study;
 }
 
+/* The certificate is far longer than the socket's buffer, and the checker reads none of it. */
+START_TEST(a_checker_that_leaves_early_certifies_nothing)
+{
+    test_write_file("checker",
+                    _i ? "#!/bin/sh\necho '{\"accepted\": false}'; exit 1\n" : "#!/bin/sh\n");
+    ck_assert_int_eq(test_run("chmod +x checker")->status, 0);
+    crease_study *study = NULL;
+    crease_net net;
+    test_net_read(&net, "data/grid/d3_w16_l2_t0.safetensors");
+    const crease_study_options options = {.certify = "-", .checker = "./checker"};
+    ASSERT_OK(crease_study_new(&study, &options, &err));
+    ck_assert_int_eq(crease_study_add(study, &(crease_subject){.name = "m", .net = &net}, NULL),
+                     _i ? CREASE_OK : CREASE_EIO);
+    ck_assert(crease_study_refuted(study) == _i);
+    crease_study_free(study);
+    crease_net_clear(&net);
+}
+END_TEST
+
 START_TEST(a_study_is_measured_certified_and_tabulated)
 {
     FILE *file = fopen("out", "w");
@@ -132,6 +151,7 @@ END_TEST
 void test_suite(TCase *tests)
 {
     tcase_add_test(tests, a_study_is_measured_certified_and_tabulated);
+    tcase_add_loop_test(tests, a_checker_that_leaves_early_certifies_nothing, 0, 2);
     tcase_add_test(tests, charts_outlive_their_study);
     tcase_add_test(tests, what_a_study_lacks_is_refused);
     tcase_add_test(tests, a_stop_ends_drawing_and_writing);

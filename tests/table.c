@@ -331,6 +331,16 @@ START_TEST(a_false_count_is_not_certified)
 {
     plant_false_counts();
     assert_prints(REGIONS LINES " --certify c", 1, " 777 |        no |");
+    assert_prints(REGIONS LINES " --certify -", 1, " 777 |        no |");
+}
+END_TEST
+
+START_TEST(a_streamed_certificate_is_not_kept)
+{
+    json_t *report = test_run_json(0, TABLE LINES " --box -1e9:1e9 --certify - --json");
+    test_assert_fields(row_at(report, 0), "{'certified': ['regions', 'average_degree']}");
+    json_decref(report);
+    ck_assert_int_eq(test_run("test ! -e ./- && ! find . | grep 'cert$'")->status, 0);
 }
 END_TEST
 
@@ -376,6 +386,7 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, certificates_are_kept_and_checked);
     tcase_add_loop_test(tests, a_wrong_certificate_is_replaced, 0, 3);
     tcase_add_test(tests, a_false_count_is_not_certified);
+    tcase_add_test(tests, a_streamed_certificate_is_not_kept);
     tcase_add_test(tests, bad_usage_is_refused);
     tcase_add_test(tests, the_kept_study_matches_a_fresh_run);
 }

@@ -1,8 +1,8 @@
 /* crease-check: the checker of docs/certificate-format.md and docs/property-certificate-format.md.
  * It uses GMP and the C library, and shares no source with libcrease. The order to read in:
  * certificate.c, words.c, network.c, property.c, path.c, walk.c, evidence.c, report.c, main.c.
- * rough.c is a shortcut in doubles, which --exact turns off. kernel.c needs no audit, since all of
- * its answers are checked.
+ * rough.c, sure.c and waist.c are a shortcut in doubles, which --exact turns off. kernel.c needs no
+ * audit, since all of its answers are checked.
  *
  * A function that reads gives false once the certificate is rejected, with the reason in the
  * reader. */
@@ -117,7 +117,10 @@ struct path {
     mpz_ptr forms;
     size_t exact_length; /* The forms in integers are up to date before this place. */
     bool is_exact;
-    double *rough_forms, gamma; /* See rough.c. */
+    double *rough_forms, gamma; /* See rough.c. Spare forms follow the `room` places. */
+    uintmax_t clock, *made_at;  /* By place, when its rough form was written. */
+    struct basis *bases;        /* See sure.c. */
+    bool *is_waist;             /* By layer; see waist.c. */
 };
 
 /* The rows that a step names, and room to compute with them. */
@@ -184,10 +187,17 @@ bool proves_sign(struct evidence *evidence, struct path *path, size_t place, int
                  bool is_closed);
 bool proves_reach(struct evidence *evidence, struct path *path, size_t place, int sign);
 
-/* rough.c: if one of the last two is true, so is its counterpart above. */
+/* rough.c */
 double rough_number(mpq_srcptr value);
 void rough_start(struct path *path);
 void rough_derive(struct path *path, size_t place);
+
+/* waist.c */
+bool *find_waists(const struct network *net);
+bool spans_a_waist(const struct evidence *evidence, const struct path *path, size_t place);
+
+/* sure.c: if one of the last two is true, so is its counterpart in evidence.c. */
+struct basis *new_bases(void);
 bool surely_proves_sign(const struct evidence *evidence, const struct path *path, size_t place,
                         int sign);
 bool surely_proves_reach(const struct evidence *evidence, const struct path *path, size_t place,
@@ -210,5 +220,19 @@ enum { MAX_ROUGH_SIZE = 16 };
      : (size) == 5 ? function(__VA_ARGS__, 5)                                                      \
      : (size) == 6 ? function(__VA_ARGS__, 6)                                                      \
                    : function(__VA_ARGS__, size))
+
+#define UP (1 + 0x1p-30)
+#define NORM(form) ((form)[size])
+#define ERROR(form) ((form)[size + 1])
+
+static inline bool uses_doubles(const struct path *path)
+{
+    return !path->is_exact && path->size <= MAX_ROUGH_SIZE;
+}
+
+SIZED double *form_at(const struct path *path, size_t place, size_t size)
+{
+    return path->rough_forms + place * (size + 2);
+}
 
 #endif

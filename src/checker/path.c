@@ -34,7 +34,11 @@ void path_init(struct path *path, const struct checker *checker)
     path->rows = new_array(room, sizeof *path->rows);
     path->places = new_array(signal_count(net), sizeof *path->places);
     path->forms = new_integers(room * (1 + net->inputs));
+    room += MAX_ROUGH_SIZE;
     path->rough_forms = new_array(room * (MAX_ROUGH_SIZE + 2), sizeof *path->rough_forms);
+    path->made_at = new_array(room, sizeof *path->made_at);
+    path->bases = new_bases();
+    path->is_waist = find_waists(net);
     path->is_exact = checker->options.exact;
 }
 
@@ -45,6 +49,9 @@ void path_clear(struct path *path)
     free(path->places);
     free_integers(path->forms, path->room * (1 + path->net->inputs));
     free(path->rough_forms);
+    free(path->made_at);
+    free(path->bases);
+    free(path->is_waist);
 }
 
 static bool is_fixed(const struct part *part, size_t input)

@@ -103,7 +103,9 @@ static const cli_option options[] = {
      "Separate rows by what this regular expression, or its parentheses, match in the names"},
     {"median", NULL, "Give the median and the range, not the mean and the deviation"},
     {"decimals", "N", "Round to N decimals"},
-    {"certify", "DIR", "Keep each network's certificate in DIR, and have crease-check judge it"},
+    {"certify", "DIR",
+     "Have crease-check judge each network's certificate, kept in DIR; - streams it and keeps "
+     "none"},
     {"time-limit", "S", "Search for each diameter for S seconds at most"},
     CLI_STUDY_OPTIONS,
     {0}};

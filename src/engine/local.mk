@@ -15,6 +15,8 @@ src_libcrease_la_SOURCES += src/engine/counts.c src/engine/counts.h src/engine/w
 	src/engine/split/kernel/portable.c \
 	src/engine/split/kernel/settle.h src/engine/split/kernel/sides_portable.h \
 	src/engine/split/kernel/sift.h src/engine/split/kernel/solve.h src/engine/split/kernel/tally.h
+src_libcrease_la_SOURCES += src/engine/split/trace.c src/engine/split/trace.h \
+	src/engine/split/kernel/trace.h src/engine/split/kernel/trace_portable.c
 check_PROGRAMS += tests/engines tests/error_bounds tests/folds tests/long_runs tests/walk
 pkginclude_HEADERS += include/crease/share.h
 src_libcrease_la_SOURCES += src/engine/classes.c src/engine/split/board.c src/engine/split/counter.c
@@ -24,6 +26,8 @@ bench_subtrees_LDADD = src/libwhole.la $(DEPENDENCY_LIBS)
 CLEANFILES += bench/subtrees
 
 if HAVE_X86_KERNELS
-src_libavx2_la_SOURCES += src/engine/split/kernel/avx2.c src/engine/split/kernel/sides_avx2.h
-src_libavx512_la_SOURCES += src/engine/split/kernel/avx512.c src/engine/split/kernel/sides_avx512.h
+src_libavx2_la_SOURCES += src/engine/split/kernel/avx2.c src/engine/split/kernel/sides_avx2.h \
+	src/engine/split/kernel/trace_avx2.c
+src_libavx512_la_SOURCES += src/engine/split/kernel/avx512.c src/engine/split/kernel/sides_avx512.h \
+	src/engine/split/kernel/trace_avx512.c
 endif

@@ -7,6 +7,7 @@ src_libcrease_la_SOURCES += src/exact/echelon.c src/exact/echelon.h src/exact/gu
 src_libcrease_la_SOURCES += src/exact/tableau.c src/exact/tableau.h src/exact/tableau/kernel.h \
 	src/exact/binary.h src/exact/tableau/for_portable.c src/exact/tour.c src/exact/tour.h \
 	src/exact/centre.c src/exact/centre.h
+src_libcrease_la_SOURCES += src/exact/farkas.c src/exact/farkas.h src/exact/farkas_guess.c
 check_PROGRAMS += tests/lp
 
 # Code over lanes again, for the instruction sets that are chosen at run time.

@@ -9,14 +9,15 @@
 
 /* A certificate's first word. */
 #define CREASE_CERTIFICATE_MAGIC "crease-certificate"
-#define CREASE_CERTIFICATE_VERSION 1
+enum { CERTIFICATE_OF_COUNTS = 1, CERTIFICATE_OF_PROPERTY = 2 }; /* the versions */
 
-/* Fails with CREASE_ELIMIT if a certificate cannot hold this network or box. */
-crease_status crease_certificate_fits(const crease_net *net, const crease_box *box,
-                                      crease_error *err);
+/* Each fails with CREASE_ELIMIT if a certificate cannot hold its argument. box may be NULL. */
+crease_status crease_certificate_fits(const crease_net *net, int version, crease_error *err);
+crease_status crease_certificate_fits_box(const crease_box *box, crease_error *err);
+crease_status crease_certificate_fits_form(const crease_form *form, crease_error *err);
 
-void crease_write_certificate_header(FILE *stream, const crease_net *net, const crease_box *box,
-                                     slong min_dim);
+void crease_write_certificate_network(FILE *stream, const crease_net *net, int version);
+void crease_write_certificate_domain(FILE *stream, const crease_box *box);
 
 /* Replaces net by the network in a certificate, and reads no further than the domain. A message
  * names the line and the cause; the caller adds the file. */

@@ -137,6 +137,8 @@ static crease_status read_layer(crease_net *net, cursor *in, bool hidden)
 
 static crease_status note_domain(crease_net *net, cursor *in)
 {
+    if (looking_at(in, "unsat")) /* a property with no domain */
+        return CREASE_OK;
     if (!looking_at(in, "domain"))
         return expected(in, "domain");
     next_word(in);
@@ -175,11 +177,11 @@ crease_status crease_read_certificate(crease_net *net, const crease_source *sour
     next_word(&in);
     skip_empty_lines(&in);
     crease_status status =
-        read_count(&version, &in, CREASE_CERTIFICATE_MAGIC, 1, CREASE_CERTIFICATE_VERSION);
+        read_count(&version, &in, CREASE_CERTIFICATE_MAGIC, 1, CERTIFICATE_OF_PROPERTY);
     if (status == CREASE_ELIMIT)
         return crease_fail(err, CREASE_EUNSUPPORTED,
-                           "a certificate of version %ld; crease reads %d", version,
-                           CREASE_CERTIFICATE_VERSION);
+                           "a certificate of version %ld; crease reads 1 and %d", version,
+                           CERTIFICATE_OF_PROPERTY);
     if (status == CREASE_OK)
         status = read_count(&dim, &in, "inputs", 1, CREASE_CERTIFICATE_MAX_INPUTS);
     if (status == CREASE_OK)

@@ -8,7 +8,8 @@ src_libcrease_la_SOURCES += src/report/cache.c src/report/cache.h src/report/cha
 	src/report/picture.c src/report/picture.h src/report/plane.c src/report/plane.h \
 	src/report/plane_sheet.c src/report/plot_capacity.c src/report/plot_degrees.c \
 	src/report/plot_function.c src/report/plot_growth.c src/report/plot_points.c \
-	src/report/plot_regions.c src/report/sheet.c src/report/sheet.h src/report/statistics.c \
+	src/report/plot_regions.c src/report/referee.c src/report/referee.h \
+	src/report/sheet.c src/report/sheet.h src/report/statistics.c \
 	src/report/statistics.h src/report/steps.c src/report/steps.h src/report/study.c \
 	src/report/study.h src/report/study_certify.c src/report/study_table.c src/report/svg.c \
 	src/report/table.c src/report/table.h src/report/table_data.c src/report/table_text.c \
@@ -46,11 +47,17 @@ if HAVE_CAIRO
 PAPER_FIGURES += pdf
 endif
 
-.PHONY: paper clean-paper
-paper: src/crease$(EXEEXT)
+# A table's CSV without the columns that say how it was made.
+PAPER_NUMBERS = $(AWK) -F, 'NR == 1 { split($$0, name) } { for (i = 1; i <= NF; i++) \
+	if (name[i] !~ /_certified$$|^command$$/) printf "%s,", $$i; print "" }'
+
+.PHONY: paper paper-certified clean-paper
+paper-certified: PAPER_OPTIONS = --certify -
+paper paper-certified: src/crease$(EXEEXT) src/crease-check$(EXEEXT)
 	$(MKDIR_P) paper
 	for format in md tex csv; do \
-	    ($(PAPER_CREASE) table data/grid/*.safetensors -o '$(PAPER)'/table.$$format) || exit; \
+	    ($(PAPER_CREASE) table data/grid/*.safetensors $(PAPER_OPTIONS) \
+	        -o '$(PAPER)'/table.$$format) || exit; \
 	done
 	for format in $(PAPER_FIGURES) csv; do \
 	    ($(PAPER_CREASE) plot degrees data/grid/d?_w16_*.safetensors \
@@ -60,8 +67,9 @@ paper: src/crease$(EXEEXT)
 	    ($(PAPER_CREASE) plot growth data/grid/d?_w*_l2_*.safetensors --against width \
 	        -o '$(PAPER)'/width.$$format) || exit; \
 	done
-	@if cmp -s paper/table.csv '$(srcdir)/data/paper/table.csv'; \
-	then echo 'paper/table.csv is the same as data/paper/table.csv'; \
+	@if test "$$($(PAPER_NUMBERS) paper/table.csv)" = \
+	    "$$($(PAPER_NUMBERS) '$(srcdir)/data/paper/table.csv')"; \
+	then echo 'paper/table.csv has the same numbers as data/paper/table.csv'; \
 	else echo 'paper/table.csv differs from data/paper/table.csv'; fi
 
 clean-paper:

@@ -33,7 +33,8 @@ typedef struct {
     fmpz *near;                            /* the regions near each point, if they were counted */
     fmpq near_mean;                        /* over the points in the box */
     slong betti[3 * CREASE_STUDIED_BETTI]; /* below, on and above the level; 0 from b_d on */
-    char *certificate; /* the file that proves the regions and the average degree, or NULL */
+    bool certified;    /* the checker has proved the regions and the average degree */
+    char *certificate; /* the file from which it did, or NULL */
 } crease_measurement;
 
 /* Takes down what the network says of itself. */

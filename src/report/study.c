@@ -18,7 +18,8 @@ static crease_status check_options(const crease_study_options *options, crease_e
                                options->betti || options->limit))
         return crease_fail(err, CREASE_EINPUT,
                            "`near_only` needs `near`, and no other measurement");
-    return options->certify ? crease_make_folder(options->certify, err) : CREASE_OK;
+    return crease_study_keeps_certificates(options) ? crease_make_folder(options->certify, err)
+                                                    : CREASE_OK;
 }
 
 crease_status crease_study_new(crease_study **study, const crease_study_options *options,

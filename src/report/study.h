@@ -19,9 +19,13 @@ struct crease_study {
 void crease_study_warn(const crease_study *study, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* study_certify.c: makes sure that the folder holds a certificate of the domain's network which the
- * checker accepts with the measured counts, and names it in the measurement. If a new one does not
- * pass, that is no failure: the study is marked as refuted. */
+/* study_certify.c */
+
+bool crease_study_keeps_certificates(const crease_study_options *options);
+
+/* Makes sure that the checker accepts a certificate of the domain's network with the measured
+ * counts, and says so in the measurement. If a new one does not pass, that is no failure: the study
+ * is marked as refuted. */
 crease_status crease_study_certify(crease_study *study, crease_measurement *measurement,
                                    const crease_domain *domain, crease_error *err);
 

@@ -5,17 +5,12 @@
 #include <crease/file.h>
 #include <crease/read.h>
 
-#include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/fail.h"
 #include "base/memory.h"
-
-#define CHECKER "crease-check"
+#include "report/referee.h"
 
 /* What a certificate is to prove, and the last verdict on it. */
 typedef struct {
@@ -23,58 +18,10 @@ typedef struct {
     const crease_domain *domain;
     const crease_counts *counts;
     char fingerprint[65]; /* of the network that is left when the fixed inputs are substituted */
-    char *path;
+    char *path;           /* NULL if the certificate is not kept */
     bool accepted;
     crease_error why_not;
 } claim;
-
-/* Returns the child's wait status. A stop is passed on, since a signal may reach only us. */
-static int await(pid_t child, const crease_run *run)
-{
-    int status = -1;
-    for (useconds_t pause = 500; waitpid(child, &status, WNOHANG) == 0;
-         pause = FLINT_MIN(2 * pause, 50000)) {
-        if (crease_run_stopped(run))
-            kill(child, SIGTERM);
-        usleep(pause);
-    }
-    return status;
-}
-
-/* Sets report to what the checker says of the certificate, which it reads from the start. */
-static crease_status run_checker(json_t **report, FILE *certificate,
-                                 const crease_study_options *options, crease_error *err)
-{
-    FILE *output = tmpfile();
-    if (!output)
-        return crease_fail(err, CREASE_EIO,
-                           "cannot make a temporary file for " CHECKER "'s report");
-    lseek(fileno(certificate), 0, SEEK_SET);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, fileno(certificate), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    char *words[] = {crease_format("%s", options->checker ? options->checker : CHECKER), "-",
-                     "--json", NULL};
-    pid_t child = 0;
-    int failure = posix_spawnp(&child, words[0], &actions, NULL, words, environ);
-    int ended = failure ? -1 : await(child, options->run);
-    posix_spawn_file_actions_destroy(&actions);
-    flint_free(words[0]);
-    rewind(output);
-    *report = json_loadf(output, 0, NULL);
-    fclose(output);
-    if (failure)
-        return crease_fail(err, CREASE_EIO, "cannot run %s: %s",
-                           options->checker ? options->checker : CHECKER " from PATH",
-                           strerror(failure));
-    if (*report && WIFEXITED(ended) && WEXITSTATUS(ended) <= 1) /* accepted or rejected */
-        return CREASE_OK;
-    return crease_run_stopped(options->run)
-               ? crease_fail(err, CREASE_ESTOPPED, "stopped")
-               : crease_fail(err, CREASE_EIO, CHECKER " ended without a verdict");
-}
 
 /* Whether the checker proved just what was measured, on the same domain. */
 static bool proves_counts(const json_t *report, const crease_counts *counts, const crease_box *box)
@@ -112,60 +59,85 @@ static void judge(claim *self, const json_t *report)
 {
     const char *reason = json_string_value(json_object_get(report, "reason"));
     if (!json_is_true(json_object_get(report, "accepted")))
-        crease_error_set(&self->why_not, CHECKER " rejects it: %s",
+        crease_error_set(&self->why_not, "crease-check rejects it: %s",
                          reason ? reason : "no reason given");
     else if (!proves_counts(report, self->counts, self->domain->box) ||
-             !holds_network(self->path, self->fingerprint))
+             (self->path && !holds_network(self->path, self->fingerprint)))
         crease_error_set(&self->why_not,
                          "it proves other counts, or those of another network or box");
     else
         self->accepted = true;
 }
 
-/* Gives the verdict. Only acceptance is remembered, under the digest of the very bytes that were
- * accepted. */
-static crease_status check_file(claim *self, crease_error *err)
+static crease_status write_certificate(FILE *stream, void *context, crease_error *err)
 {
-    FILE *certificate = fopen(self->path, "rb");
-    crease_error_set(&self->why_not, "it cannot be opened");
-    if (!certificate)
-        return CREASE_OK;
+    const claim *self = context;
+    const crease_net *net = self->domain->net;
+    crease_counts counts;
+    crease_counts_init(&counts);
+    crease_status status = crease_certify(&counts, stream, net, self->domain->box, net->dim - 1,
+                                          self->study->options.run, err);
+    crease_counts_clear(&counts);
+    return status;
+}
+
+/* Gives the verdict on a file or, without one, on a certificate that is written as it is read.
+ * Only acceptance is remembered; that of a file, under the digest of its very bytes. */
+static crease_status check(claim *self, FILE *certificate, crease_error *err)
+{
     crease_study *study = self->study;
-    char digest[65];
-    crease_stream_digest(digest, certificate, study->options.run);
+    const crease_study_options *options = &study->options;
     json_t *key = crease_cache_key("certificate", self->fingerprint, self->domain->box);
-    json_object_set_new(key, "sha256", json_string(digest));
+    if (certificate) {
+        char digest[65];
+        crease_stream_digest(digest, certificate, options->run);
+        json_object_set_new(key, "sha256", json_string(digest));
+    }
     json_t *report = crease_cache_recall(&study->cache, key);
-    bool recalled = report != NULL;
-    crease_status status = crease_run_stopped(study->options.run)
-                               ? crease_fail(err, CREASE_ESTOPPED, "stopped")
-                           : recalled ? CREASE_OK
-                                      : run_checker(&report, certificate, &study->options, err);
+    const bool recalled = report != NULL;
+    crease_status status = CREASE_OK;
+    if (crease_run_stopped(options->run))
+        status = crease_fail(err, CREASE_ESTOPPED, "stopped");
+    else if (!recalled && certificate)
+        status = crease_referee_file(&report, certificate, options, err);
+    else if (!recalled)
+        status = crease_referee_stream(&report, write_certificate, self, options, err);
     if (status == CREASE_OK)
         judge(self, report);
     if (self->accepted && !recalled)
         crease_cache_store(&study->cache, key, json_incref(report));
     json_decref(report);
     json_decref(key);
+    return status;
+}
+
+static crease_status check_file(claim *self, crease_error *err)
+{
+    FILE *certificate = fopen(self->path, "rb");
+    crease_error_set(&self->why_not, "it cannot be opened");
+    if (!certificate)
+        return CREASE_OK;
+    crease_status status = check(self, certificate, err);
     fclose(certificate);
     return status;
 }
 
-static crease_status write_certificate(const claim *self, crease_error *err)
+static crease_status check_or_replace_file(claim *self, crease_error *err)
 {
-    const crease_net *net = self->domain->net;
+    crease_status status = check_file(self, err);
+    if (status != CREASE_OK || self->accepted)
+        return status;
+    if (access(self->path, F_OK) == 0)
+        crease_study_warn(self->study, "%s is made anew, since %s", self->path,
+                          self->why_not.message);
     crease_output *output = NULL;
-    crease_counts counts;
-    crease_counts_init(&counts);
-    crease_status status = crease_output_open(&output, self->path, err);
+    status = crease_output_open(&output, self->path, err);
     if (status == CREASE_OK)
-        status = crease_certify(&counts, crease_output_stream(output), net, self->domain->box,
-                                net->dim - 1, self->study->options.run, err);
+        status = write_certificate(crease_output_stream(output), self, err);
     if (status == CREASE_OK)
         status = crease_output_commit(output, err);
     crease_output_free(output);
-    crease_counts_clear(&counts);
-    return status;
+    return status == CREASE_OK ? check_file(self, err) : status;
 }
 
 /* The model's own name, and a tag that keeps other networks and boxes from sharing the file. */
@@ -182,25 +154,26 @@ static char *certificate_path(const char *folder, const crease_measurement *meas
     return path;
 }
 
+bool crease_study_keeps_certificates(const crease_study_options *options)
+{
+    return options->certify && strcmp(options->certify, "-") != 0;
+}
+
 crease_status crease_study_certify(crease_study *study, crease_measurement *measurement,
                                    const crease_domain *domain, crease_error *err)
 {
-    claim self = {study, domain, &measurement->counts,
-                  .path = certificate_path(study->options.certify, measurement, domain->whole_box)};
+    claim self = {.study = study, .domain = domain, .counts = &measurement->counts};
+    if (crease_study_keeps_certificates(&study->options))
+        self.path = certificate_path(study->options.certify, measurement, domain->whole_box);
     crease_net_fingerprint(self.fingerprint, domain->net);
-    crease_status status = check_file(&self, err);
-    if (status == CREASE_OK && !self.accepted) {
-        if (access(self.path, F_OK) == 0)
-            crease_study_warn(study, "%s is made anew, since %s", self.path, self.why_not.message);
-        status = write_certificate(&self, err);
-        if (status == CREASE_OK)
-            status = check_file(&self, err);
-    }
+    crease_status status = self.path ? check_or_replace_file(&self, err) : check(&self, NULL, err);
     if (status == CREASE_OK && !self.accepted) {
         study->refuted = true;
-        crease_study_warn(study, "%s does not certify %s: %s", self.path, measurement->name,
+        crease_study_warn(study, "%s does not certify %s: %s",
+                          self.path ? self.path : "the certificate", measurement->name,
                           self.why_not.message);
     }
+    measurement->certified = self.accepted;
     if (self.accepted)
         measurement->certificate = self.path;
     else

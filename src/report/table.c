@@ -45,7 +45,7 @@ static void start_row(crease_summary_row *row, const crease_measurement **member
 static void take_next_member(crease_summary_row *row)
 {
     const crease_measurement *member = row->members[row->count++];
-    row->certified &= member->certificate != NULL;
+    row->certified &= member->certified;
     crease_sample_add(row->samples + CREASE_COLUMN_PARAMETERS,
                       &(const fmpq){member->parameters, 1});
     crease_sample_add(row->samples + CREASE_COLUMN_NEAR, &member->near_mean);

@@ -1,9 +1,10 @@
-/* crease-check, and the library's reader of certificates. An accepted count must be true. */
+/* crease-check, and the library's reader of certificates. What is accepted must be true. */
 // Seeds: tests/fixtures/certificates/*.cert data/certificates/counter-monotone-*.cert
-// Sources: tests/support/checking.c src/checker/certificate.c src/checker/evidence.c
+// Sources: tests/support/checking.c tests/support/satisfying.c
+// Sources: src/checker/certificate.c src/checker/evidence.c
 // Sources: src/checker/kernel.c src/checker/memory.c src/checker/network.c
 // Sources: src/checker/path.c src/checker/property.c src/checker/report.c src/checker/rough.c
-// Sources: src/checker/walk.c src/checker/words.c
+// Sources: src/checker/sure.c src/checker/waist.c src/checker/walk.c src/checker/words.c
 #include "fuzz/fuzz.h"
 
 #include "formats/certificate.h"
@@ -14,7 +15,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     crease_source source = fuzz_source(data, size, "model.cert");
     const char *text = (const char *)source.bytes;
     struct checker checker;
-    if (test_check_bytes(&checker, text, size) && !test_counts_are_true(&checker, text, size))
+    bool accepted = test_check_bytes(&checker, text, size);
+    if (!test_integers_agree(&checker, accepted, text, size) ||
+        (accepted && !test_claim_is_true(&checker, text, size)))
         abort();
     checker_clear(&checker);
 

@@ -4,23 +4,38 @@
 
 #include "formats/certificate.h"
 
-bool test_check_bytes(struct checker *checker, const char *bytes, size_t size)
+static bool check_bytes(struct checker *checker, const char *bytes, size_t size, bool exact)
 {
     FILE *file = fmemopen((void *)bytes, size, "r");
     if (!file)
         abort();
-    checker_init(checker, file, &(struct check_options){0});
+    checker_init(checker, file, &(struct check_options){.exact = exact});
     bool accepted = check_certificate(checker);
     fclose(file);
     return accepted;
 }
 
-bool test_counts_are_true(const struct checker *checker, const char *bytes, size_t size)
+bool test_check_bytes(struct checker *checker, const char *bytes, size_t size)
+{
+    return check_bytes(checker, bytes, size, false);
+}
+
+bool test_integers_agree(const struct checker *checker, bool accepted, const char *bytes,
+                         size_t size)
+{
+    struct checker exact;
+    bool same = check_bytes(&exact, bytes, size, true) == accepted &&
+                exact.in.at.line == checker->in.at.line;
+    checker_clear(&exact);
+    return same;
+}
+
+bool test_claim_is_true(const struct checker *checker, const char *bytes, size_t size)
 {
     const struct network *read = &checker->net;
     const struct part *part = checker->parts;
     if (checker->is_closed)
-        return true;
+        return read->inputs > 3 || read->neuron_count > 9 || !test_property_holds(checker, NULL);
     crease_source source = {.bytes = (unsigned char *)bytes, .size = size};
     crease_net net;
     crease_box box;

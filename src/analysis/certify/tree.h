@@ -1,50 +1,22 @@
-/* A walk over the certificate's tree that writes its steps.
- *
- * At each node, every neuron of the current layer that misses the cell is settled before one that
- * cuts it is split. It is then proved once, and not again in each descendant. The steps at a node
- * depend only on the path to it, so any walker that comes there writes the same. */
+/* One tree of a certificate. */
 #ifndef CREASE_ANALYSIS_CERTIFY_TREE_H
 #define CREASE_ANALYSIS_CERTIFY_TREE_H
 
-#include "analysis/certify/evidence.h"
-#include "analysis/certify/pieces.h"
-#include "network/rows.h"
+#include <crease/walk.h>
 
-typedef struct {
-    slong neuron, layer;
-    bool is_split;
-} crease_tree_decision;
+#include "formats/certificate_steps.h"
 
-typedef struct {
-    const crease_row_maker *maker;
-    const crease_run *run;
-    slong min_dim, dim; /* dim is that of the current cell */
-    slong layer;        /* the first with an undecided neuron */
-    slong depth, splits;
-    crease_tree_decision *path;
-    int8_t *signs;
-    bool *decided;
-    slong row_count; /* exact and rough hold the neurons' rows, the identity and the walls */
-    fmpz *exact;
-    double *rough;
-    crease_cell_rows cell;
-    crease_guesser guesser;
-    crease_prover prover;
-    crease_farkas tried[2], split[2]; /* for the form and for its negation */
-} crease_tree;
+/* Writes the steps that prove a goal, and adds the leaves of each dimension to `leaves`.
+ * `regions` is their number, if known, for the progress line. Fails with CREASE_EIO, with
+ * CREASE_ESTOPPED, with CREASE_ELIMIT, and with CREASE_EINPUT if one of the cases holds. */
+crease_status crease_write_tree(fmpz *leaves, FILE *stream, const crease_goal *goal, double regions,
+                                const crease_run *run, crease_error *err);
 
-/* Starts at the root. Borrows maker and run. */
-void crease_tree_init(crease_tree *tree, const crease_row_maker *maker, const crease_box *box,
-                      slong min_dim, const crease_run *run);
-void crease_tree_clear(crease_tree *tree);
+/* Writes the last line, and flushes. */
+crease_status crease_write_end(FILE *stream, crease_error *err);
 
-typedef enum { CREASE_TREE_SPLIT, CREASE_TREE_LEAF, CREASE_TREE_STOPPED } crease_tree_event;
-
-/* Appends the steps up to and including the next split or leaf. After a split the walk is at its
- * first child. */
-crease_tree_event crease_tree_advance(crease_tree *tree, crease_piece *text);
-
-/* Leaves the current subtree for the next. Returns false if there is none. */
-bool crease_tree_backtrack(crease_tree *tree);
+/* pivot.c: the same tree without vertices, on one thread. Passes its text to options->deliver. */
+crease_status crease_pivot_tree(fmpz *leaves, const crease_goal *goal,
+                                const crease_walk_options *options, crease_error *err);
 
 #endif

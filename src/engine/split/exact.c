@@ -10,8 +10,7 @@
 #include "base/memory.h"
 #include "exact/echelon.h"
 
-/* A neuron's row of `size` integers, under the current signs of the layers before it. */
-static const fmpz *exact_row(split_worker *worker, slong neuron)
+const fmpz *crease_split_exact_row(split_worker *worker, slong neuron)
 {
     const split_plan *plan = worker->plan;
     const crease_net *net = &plan->space.net;
@@ -21,7 +20,7 @@ static const fmpz *exact_row(split_worker *worker, slong neuron)
         for (slong k = 0; k < form->length; k++) {
             slong source = form->signal[k] - net->dim;
             if (source >= 0 && (worker->signs[source] > 0 || !fmpq_is_zero(net->slope + source)))
-                exact_row(worker, source);
+                crease_split_exact_row(worker, source);
         }
         if (!worker->maker)
             worker->maker = crease_lazy_maker_get(plan->integers);
@@ -65,7 +64,7 @@ void crease_split_make_exact(split_worker *worker, slong vertex, const uint64_t 
             break;
         fmpz *row = crease_echelon_next_row(&form);
         if (slot >= worker->plan->space.walls)
-            _fmpz_vec_set(row, exact_row(worker, worker->slot_neuron[slot]), size);
+            _fmpz_vec_set(row, crease_split_exact_row(worker, worker->slot_neuron[slot]), size);
         else
             for (int k = 0; k < size; k++)
                 fmpz_set_si(row + k, wall_coefficient(worker, slot, k));
@@ -86,7 +85,8 @@ int crease_split_exact_sign(split_worker *worker, slong neuron, slong vertex)
 {
     fmpz_t value;
     fmpz_init(value);
-    _fmpz_vec_dot(value, exact_row(worker, neuron), worker->exact[vertex], worker->size);
+    _fmpz_vec_dot(value, crease_split_exact_row(worker, neuron), worker->exact[vertex],
+                  worker->size);
     int sign = fmpz_sgn(value);
     fmpz_clear(value);
     return sign;
@@ -127,7 +127,7 @@ int crease_split_facing(split_worker *worker, slong neuron)
     if (fabs(rate) > row[size * LANES]) /* the row's bound holds at any point of [-1, 1]^size */
         return rate > 0 ? TURN_POSITIVE : TURN_NEGATIVE;
 
-    const fmpz *exact = exact_row(worker, neuron);
+    const fmpz *exact = crease_split_exact_row(worker, neuron);
     fmpz_t sum;
     fmpz_init(sum);
     for (int k = start; k < size; k++)

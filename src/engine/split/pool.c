@@ -8,12 +8,14 @@
 #include <limits.h>
 #include <pthread.h>
 
+#include <flint/fmpz_vec.h>
+
 #include "base/fail.h"
 #include "base/memory.h"
 #include "base/threads.h"
 #include "engine/counts.h"
 #include "engine/split/outbox.h"
-#include "engine/split/worker.h"
+#include "engine/split/trace.h"
 
 /* Vertices handled between polls: about a tenth of a millisecond. */
 enum { POLL_CREDIT = 1 << 14 };
@@ -30,8 +32,9 @@ typedef struct {
     const crease_run *run;
     split_estimate *estimate;
     double deadline, regions_before;
-    const crease_walk_options *consumer; /* NULL for a count, as is scene */
-    crease_scene *scene;
+    const crease_walk_options *consumer; /* NULL for a count */
+    crease_scene *scene;                 /* for a walk that shows its cones */
+    const crease_goal *goal;             /* for one that writes a certificate */
     int threads;
     bool ordered; /* records go through the outbox */
 
@@ -54,6 +57,7 @@ typedef struct {
 typedef struct {
     split_worker worker; /* first, so that poll can find the rest */
     crease_cursor cursor;
+    split_trace trace;
     pool *pool;
     split_task *task;
     size_t posted; /* bytes, in this task */
@@ -136,7 +140,7 @@ static void drain_outbox(pool *shared, crease_error *err)
 static void send_records(member *self)
 {
     pool *shared = self->pool;
-    crease_parcel *parcel = &self->cursor.parcel;
+    crease_parcel *parcel = shared->goal ? crease_trace_parcel(&self->trace) : &self->cursor.parcel;
     crease_error *err = &self->worker.err;
     if (parcel->length == 0 || self->worker.status != CREASE_OK)
         return;
@@ -236,10 +240,12 @@ static void work(void *context, int number)
     pool *shared = context;
     member self = {.pool = shared, .task = shared->running + number};
     split_worker *worker = &self.worker;
-    if (shared->consumer)
+    if (shared->scene)
         crease_cursor_init(&self.cursor, shared->scene, number,
                            crease_split_guide(&shared->plan->space), worker);
-    crease_worker_init(worker, shared->plan, shared->consumer ? &self.cursor : NULL);
+    crease_worker_init(worker, shared->plan, shared->scene ? &self.cursor : NULL);
+    if (shared->goal)
+        crease_trace_init(&self.trace, worker, shared->goal, shared->run);
     worker->consumer = shared->consumer;
     worker->poll = poll_pool;
     worker->credit = POLL_CREDIT;
@@ -253,8 +259,10 @@ static void work(void *context, int number)
     announce(shared);
     pthread_mutex_unlock(&shared->lock);
     crease_worker_clear(worker);
-    if (shared->consumer)
+    if (shared->scene)
         crease_cursor_clear(&self.cursor);
+    if (shared->goal)
+        crease_trace_clear(&self.trace);
 }
 
 static crease_status run_pool(pool *shared, crease_error *err)
@@ -319,6 +327,31 @@ crease_status crease_split_walk(crease_counts *counts, crease_scene *scene,
             counts->complete = status == CREASE_OK && !shared.skipped;
         }
         crease_estimate_free(shared.estimate);
+        crease_frontier_clear(&frontier);
+    }
+    crease_plan_clear(&plan);
+    return status;
+}
+
+crease_status crease_split_trace(fmpz *leaves, const crease_goal *goal,
+                                 const crease_walk_options *options, crease_error *err)
+{
+    split_plan plan;
+    crease_status status = crease_plan_init(&plan, goal->net, goal->box, true, err);
+    if (status == CREASE_OK && !crease_trace_fits(&plan.space, goal))
+        status = CREASE_EUNSUPPORTED;
+    if (status == CREASE_OK) {
+        split_frontier frontier;
+        crease_frontier_init(&frontier, &plan);
+        crease_frontier_start(&frontier, &plan);
+        pool shared = {.frontier = &frontier,
+                       .plan = &plan,
+                       .run = options->run,
+                       .deadline = INFINITY,
+                       .consumer = options,
+                       .goal = goal};
+        status = run_pool(&shared, err);
+        _fmpz_vec_add(leaves, leaves, frontier.counts.cells, frontier.counts.cell_count);
         crease_frontier_clear(&frontier);
     }
     crease_plan_clear(&plan);

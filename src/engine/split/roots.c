@@ -35,14 +35,13 @@ static void add_corners(split_worker *worker, split_cone *cone)
     }
 }
 
-/* Coordinate k has slot k, and the path so far gives the signs of the basis neurons. */
+/* Coordinate k has slot k, and the basis neurons have their signs. */
 static void add_axes(split_worker *worker, split_cone *cone)
 {
     const split_space *space = &worker->plan->space;
     worker->chart[0] = 1;
     for (int b = 0; b < space->basis_count; b++) {
-        bool negative = worker->path[b] == TURN_NEGATIVE;
-        worker->signs[space->basis[b]] = negative ? -1 : 1;
+        bool negative = worker->signs[space->basis[b]] < 0;
         worker->chart[space->walls + b] = negative ? -1 : 1;
         worker->slot_neuron[space->walls + b] = (int32_t)space->basis[b];
         set_put(worker->owned, space->walls + b, !negative);
@@ -55,7 +54,7 @@ static void add_axes(split_worker *worker, split_cone *cone)
     }
 }
 
-static void enter_root(split_worker *worker, cone_handler enter)
+void crease_split_root(split_worker *worker, cone_handler enter)
 {
     bool cube = worker->plan->space.kind == SPACE_CUBE;
     slong count = cube ? WORD(1) << (worker->size - 1) : worker->size;
@@ -75,7 +74,9 @@ void crease_split_roots(split_worker *worker, cone_handler enter)
 {
     slong depth = worker->depth;
     if (depth == worker->plan->space.basis_count) {
-        enter_root(worker, enter);
+        for (slong b = 0; b < depth; b++)
+            worker->signs[worker->plan->space.basis[b]] = worker->path[b] == TURN_NEGATIVE ? -1 : 1;
+        crease_split_root(worker, enter);
         return;
     }
     if (worker->credit < 0 && depth > worker->fixed && !worker->poll(worker))

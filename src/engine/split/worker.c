@@ -45,7 +45,7 @@ void crease_worker_init(split_worker *worker, const split_plan *plan, crease_cur
                              .slot_neuron = crease_alloc(slots, sizeof(int32_t)),
                              .owned = crease_alloc(slots / 64 + 1, sizeof(uint64_t)),
                              .live = crease_alloc(plan->most_terms / 64 + 1, sizeof(uint64_t)),
-                             .path = crease_alloc(net->neurons + 1, 1),
+                             .path = crease_alloc(2 * net->neurons + 1, 1), /* see trace.h */
                              .degrees = crease_alloc(slots, sizeof(uint64_t)),
                              .degree_limit = 66,
                              .cursor = cursor};
@@ -166,12 +166,12 @@ static void walk(split_worker *worker)
 {
 #ifdef HAVE_X86_KERNELS
     if (worker->plan->isa == CREASE_AVX512)
-        crease_split_walk_avx512(worker);
+        (worker->trace ? crease_split_trace_avx512 : crease_split_walk_avx512)(worker);
     else if (worker->plan->isa == CREASE_AVX2)
-        crease_split_walk_avx2(worker);
+        (worker->trace ? crease_split_trace_avx2 : crease_split_walk_avx2)(worker);
     else
 #endif
-        crease_split_walk_portable(worker);
+        (worker->trace ? crease_split_trace_portable : crease_split_walk_portable)(worker);
 }
 
 void crease_worker_walk(split_worker *worker, const uint8_t *turns, slong length)

@@ -64,6 +64,7 @@ typedef struct {
 } split_covariance;
 
 typedef struct split_fold split_fold;
+typedef struct split_trace split_trace;
 typedef struct split_worker split_worker;
 
 struct split_worker {
@@ -126,6 +127,8 @@ struct split_worker {
     const split_batch *shown_batch;
     slong *facet_slots; /* of the shown cone, in the order of crease_region */
     bool skipped;
+
+    split_trace *trace; /* if set, the walk writes a certificate; see trace.h */
 };
 
 /* worker.c */
@@ -154,7 +157,13 @@ int crease_worker_turn(split_worker *worker, slong positive, slong negative);
 /* roots.c: walks the starting cones, passing each to `enter`. */
 void crease_split_roots(split_worker *worker, void (*enter)(split_worker *, const split_cone *));
 
+/* Passes on the one starting cone that the signs of the basis neurons name. */
+void crease_split_root(split_worker *worker, void (*enter)(split_worker *, const split_cone *));
+
 /* exact.c */
+
+/* A neuron's row of `size` integers, under the current signs of the layers before it. */
+const fmpz *crease_split_exact_row(split_worker *worker, slong neuron);
 
 /* Computes the exact coordinates of a vertex on the facets `on`, and rounds them into its ball. */
 void crease_split_make_exact(split_worker *worker, slong vertex, const uint64_t *on, slong words);
@@ -203,6 +212,11 @@ bool crease_split_enter(split_worker *worker, const split_cone *cone, const spli
 void crease_split_walk_portable(split_worker *worker);
 void crease_split_walk_avx2(split_worker *worker);
 void crease_split_walk_avx512(split_worker *worker);
+
+/* The same for a worker that has a trace. */
+void crease_split_trace_portable(split_worker *worker);
+void crease_split_trace_avx2(split_worker *worker);
+void crease_split_trace_avx512(split_worker *worker);
 
 static inline bool worker_reserve(split_worker *worker, slong extra)
 {

@@ -92,6 +92,16 @@ OUT_OF_LINE void make_any_layer(split_worker *worker, const split_layer *layer, 
         make_layer(worker, layer, rows, false, worker->size);
 }
 
+/* The first layer's rows never change, so they are made once. */
+INLINE void make_first_layer(split_worker *worker)
+{
+    const split_layer *first = worker->plan->layers;
+    if (worker->plan->space.net.layers > 0 && worker->layer_epoch[0] == 0) {
+        make_any_layer(worker, first, worker->rows + first->place);
+        worker->layer_epoch[0] = 1;
+    }
+}
+
 /* Copies a layer's rows to their places in the worker's table, where their readers look. */
 INLINE void send_rows_home(split_worker *worker, const split_layer *layer, const double *rows,
                            int size)

@@ -92,18 +92,6 @@ static void cut_and_descend(split_worker *worker, split_batch *batch, const spli
     worker->arena = mark;
 }
 
-/* A zero is recorded only while its batch lasts: a vertex made later, in a cone where that neuron
- * is not yet linear, must not inherit it. */
-OUT_OF_LINE void forget_zeros(split_worker *worker, const split_batch *batch,
-                              const split_cone *cone)
-{
-    for (unsigned left = batch->zero_lanes; left; left &= left - 1) {
-        slong neuron = batch->lanes.neurons[lowest_bit(left)];
-        for (slong v = 0; neuron < worker->tracked && v < cone->count; v++)
-            worker_mark_zero(worker, worker_vertex(worker, cone->tag[v]), neuron, false);
-    }
-}
-
 /* Goes on with a cone on which every lane of the batch `before` has one sign. */
 static void open_batch(split_worker *worker, const split_cone *cone, const split_batch *before)
 {
@@ -149,11 +137,7 @@ static void enter_root(split_worker *worker, const split_cone *cone)
 
 static void walk_tree(split_worker *worker)
 {
-    const split_layer *first = worker->plan->layers;
-    if (worker->plan->space.net.layers > 0 && worker->layer_epoch[0] == 0) {
-        make_any_layer(worker, first, worker->rows + first->place);
-        worker->layer_epoch[0] = 1;
-    }
+    make_first_layer(worker);
     crease_split_roots(worker, enter_root);
 }
 

@@ -89,4 +89,16 @@ OUT_OF_LINE uint64_t settle_signs(split_worker *worker, split_batch *batch, uint
     return tag;
 }
 
+/* A zero is recorded only while its batch lasts: a vertex made later, in a cone where that neuron
+ * is not yet linear, must not inherit it. */
+OUT_OF_LINE void forget_zeros(split_worker *worker, const split_batch *batch,
+                              const split_cone *cone)
+{
+    for (unsigned left = batch->zero_lanes; left; left &= left - 1) {
+        slong neuron = batch->lanes.neurons[lowest_bit(left)];
+        for (slong v = 0; neuron < worker->tracked && v < cone->count; v++)
+            worker_mark_zero(worker, worker_vertex(worker, cone->tag[v]), neuron, false);
+    }
+}
+
 #endif

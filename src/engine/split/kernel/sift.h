@@ -263,9 +263,9 @@ INLINE bool sift_sized(split_cone *tagged, split_worker *worker, split_batch *ba
     return true;
 }
 
-/* With a constant size the rows stay in registers. */
-OUT_OF_LINE bool sift(split_cone *tagged, split_worker *worker, split_batch *batch,
-                      const split_cone *cone)
+/* With a constant size the rows stay in registers. A trace uses only the parts above. */
+OUT_OF_LINE __attribute__((unused)) bool sift(split_cone *tagged, split_worker *worker,
+                                              split_batch *batch, const split_cone *cone)
 {
     switch (worker->size) {
     case 3:

@@ -1,7 +1,9 @@
-/* The walk of evidence.h in integers. From a good guess it takes one linear solve. */
-#include "analysis/certify/evidence.h"
+/* The walk of farkas.h in integers. From a good guess it takes one linear solve. */
+#include "exact/farkas.h"
 
 #include <flint/fmpz_vec.h>
+
+#include "base/memory.h"
 
 void crease_prover_init(crease_prover *prover, slong size)
 {
@@ -146,4 +148,75 @@ void crease_settle_evidence(crease_farkas *evidence, crease_prover *prover,
     }
     evidence->finding = witnessed ? CREASE_FORM_REACHES_NEGATIVE : CREASE_FORM_UNKNOWN;
     evidence->name_count = last;
+}
+
+void crease_farkas_init(crease_farkas_solver *solver, slong size, slong more)
+{
+    const slong rows = size + more;
+    *solver = (crease_farkas_solver){
+        .cell = {.size = size,
+                 .rows = crease_alloc(rows, sizeof(crease_signed_row)),
+                 .conditions = crease_alloc(rows, sizeof(crease_row_condition))},
+        .numbers = crease_alloc(rows, sizeof(slong)),
+        .identity = crease_integers_new(2 * size),
+        .rough = crease_alloc((rows + 1) * size, sizeof(double)),
+        .found.basis = crease_alloc(size, sizeof(slong))};
+    crease_guesser_init(&solver->guesser, size, rows);
+    crease_prover_init(&solver->prover, size);
+    fmpz_one(solver->identity + size); /* each row is a window on the same zeros */
+    for (slong r = 0; r < size; r++)
+        crease_farkas_add(solver, solver->identity + size - r, 1,
+                          r ? CREASE_ROW_FREE : CREASE_ROW_POSITIVE, r);
+}
+
+void crease_farkas_clear(crease_farkas_solver *solver)
+{
+    flint_free(solver->cell.rows);
+    flint_free(solver->cell.conditions);
+    flint_free(solver->numbers);
+    crease_integers_free(solver->identity, 2 * solver->cell.size);
+    flint_free(solver->rough);
+    flint_free(solver->found.basis);
+    crease_guesser_clear(&solver->guesser);
+    crease_prover_clear(&solver->prover);
+}
+
+/* Keeps the rough copy in the place of the next row. */
+static crease_signed_row next_row(crease_farkas_solver *solver, const fmpz *row, int sign)
+{
+    double *rough = solver->rough + solver->cell.count * solver->cell.size;
+    crease_roughen(rough, row, solver->cell.size);
+    return (crease_signed_row){row, rough, sign};
+}
+
+void crease_farkas_add(crease_farkas_solver *solver, const fmpz *row, int sign,
+                       crease_row_condition condition, slong number)
+{
+    crease_cell_rows *cell = &solver->cell;
+    cell->rows[cell->count] = next_row(solver, row, sign);
+    cell->conditions[cell->count] = condition;
+    solver->numbers[cell->count++] = number;
+}
+
+void crease_farkas_number(crease_farkas *evidence, const crease_farkas_solver *solver)
+{
+    slong *names = evidence->basis;
+    for (slong k = 0; k < evidence->name_count; k++) {
+        slong number = solver->numbers[names[k]], at = k;
+        for (; at > 0 && names[at - 1] > number; at--)
+            names[at] = names[at - 1];
+        names[at] = number;
+    }
+}
+
+bool crease_farkas_bounds(crease_farkas_solver *solver, const fmpz *form, int sign,
+                          const crease_run *run)
+{
+    const crease_signed_row row = next_row(solver, form, sign);
+    crease_farkas *found = &solver->found;
+    crease_guesser_reset(&solver->guesser);
+    crease_guess_evidence(found, &solver->guesser, &solver->cell, row);
+    crease_settle_evidence(found, &solver->prover, &solver->cell, row, run);
+    crease_farkas_number(found, solver);
+    return found->finding == CREASE_FORM_ZERO || found->finding == CREASE_FORM_POSITIVE;
 }

@@ -8,8 +8,8 @@
  * inequalities.
  *
  * Doubles walk first, to propose a basis. Integers go on from there, and they alone decide. */
-#ifndef CREASE_ANALYSIS_CERTIFY_EVIDENCE_H
-#define CREASE_ANALYSIS_CERTIFY_EVIDENCE_H
+#ifndef CREASE_EXACT_FARKAS_H
+#define CREASE_EXACT_FARKAS_H
 
 #include <crease/number.h>
 #include <crease/run.h>
@@ -25,7 +25,7 @@ typedef struct {
     int sign;
 } crease_signed_row;
 
-/* The rows of a node, numbered as in the certificate: the first `size` are the identity. */
+/* The rows of a cell. The first `size` are the identity. */
 typedef struct {
     slong size, count;
     crease_signed_row *rows;
@@ -45,7 +45,7 @@ typedef struct {
     slong *basis, name_count;
 } crease_farkas;
 
-/* guess.c */
+/* farkas_guess.c */
 
 /* ray k is positive on row basis[k] and zero on the rest of the basis. */
 typedef struct {
@@ -66,7 +66,7 @@ void crease_roughen(double *rough, const fmpz *exact, slong size);
 void crease_guess_evidence(crease_farkas *evidence, crease_guesser *guesser,
                            const crease_cell_rows *cell, crease_signed_row form);
 
-/* evidence.c */
+/* farkas.c */
 
 typedef struct {
     fmpz_mat_t matrix, target, solution;
@@ -80,5 +80,33 @@ void crease_prover_clear(crease_prover *prover);
 void crease_settle_evidence(crease_farkas *evidence, crease_prover *prover,
                             const crease_cell_rows *cell, crease_signed_row form,
                             const crease_run *run);
+
+/* A cell whose rows bear the numbers that a certificate gives them, with all that is needed to find
+ * evidence on it. Rows are removed by lowering cell.count. */
+typedef struct {
+    crease_cell_rows cell;
+    slong *numbers;
+    fmpz *identity;
+    double *rough; /* per row, and one more for a form */
+    crease_guesser guesser;
+    crease_prover prover;
+    crease_farkas found;
+} crease_farkas_solver;
+
+/* Starts with the identity, of which row 0 is positive, and with room for `more` rows. */
+void crease_farkas_init(crease_farkas_solver *solver, slong size, slong more);
+void crease_farkas_clear(crease_farkas_solver *solver);
+
+/* Borrows the row's integers. */
+void crease_farkas_add(crease_farkas_solver *solver, const fmpz *row, int sign,
+                       crease_row_condition condition, slong number);
+
+/* Replaces the rows that evidence names by their numbers, in increasing order. */
+void crease_farkas_number(crease_farkas *evidence, const crease_farkas_solver *solver);
+
+/* Whether sign times form is never negative. If so, solver->found has the numbers of the rows that
+ * show it. They depend only on the arguments. */
+bool crease_farkas_bounds(crease_farkas_solver *solver, const fmpz *form, int sign,
+                          const crease_run *run);
 
 #endif

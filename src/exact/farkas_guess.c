@@ -1,5 +1,5 @@
-/* The walk of evidence.h in doubles, greedily. Nothing here is believed: a bad guess costs time. */
-#include "analysis/certify/evidence.h"
+/* The walk of farkas.h in doubles, greedily. Nothing here is believed: a bad guess costs time. */
+#include "exact/farkas.h"
 
 #include <math.h>
 #include <string.h>
