@@ -249,9 +249,10 @@ START_TEST(a_stop_leaves_proved_bounds)
         crease_extreme_init(found + k);
     stopper at_once = {.calls_left = 1};
     crease_extreme_options options = {.box = &box};
-    if (_i == 2) { /* The only tie is at the maximum, so that many balls are searched. */
+    if (_i == 2) { /* The only tie is at the maximum. This engine reports even in a short walk. */
         ck_assert_int_eq(find(found, 0, &net, &options), CREASE_OK);
         fmpq_sub(net.out->bias, net.out->bias, found->lower.value);
+        options.engine = CREASE_ENGINE_SIMPLEX;
     }
     ck_assert_int_eq(find(found, _i, &net, &options), CREASE_OK);
     options.run = &(crease_run){.stop = &at_once.stop, .progress = count_down, .context = &at_once};
