@@ -113,6 +113,7 @@ struct path {
     size_t size, length, row_count, room;
     struct entry *entries;
     size_t *places; /* By signal, or NOWHERE while it is undecided. */
+    size_t settled; /* Every signal before this one is decided. */
     struct row *rows;
     mpz_ptr forms;
     size_t exact_length; /* The forms in integers are up to date before this place. */

@@ -89,7 +89,7 @@ void path_start(struct path *path, const struct part *part, bool is_closed)
     set_inputs(path, part);
     for (size_t signal = 0; signal < signal_count(path->net); signal++)
         path->places[signal] = signal <= path->net->inputs ? signal : NOWHERE;
-    path->length = path->row_count = 0;
+    path->length = path->row_count = path->settled = 0;
     while (path->length <= path->net->inputs) {
         path->entries[path->length++] = (struct entry){.sign = 1};
         if (path->length == 1 || !is_closed)
@@ -103,14 +103,26 @@ void path_start(struct path *path, const struct part *part, bool is_closed)
     }
 }
 
+/* A function's signals increase, so those before `settled` need no look. */
+static bool reads_only_decided(struct path *path, const struct function *function)
+{
+    const struct rough_term *terms = path->net->rough_terms;
+    size_t t = function->end_term - 1;
+    while (path->settled <= terms[t].signal && path->places[path->settled] != NOWHERE)
+        path->settled++;
+    for (; terms[t].signal >= path->settled; t--) /* The bias, with signal 0, ends this. */
+        if (path->places[terms[t].signal] == NOWHERE)
+            return false;
+    return true;
+}
+
 /* Appends a function, with the sign +. Returns false if it reads a signal that is undecided. */
 bool path_push(struct path *path, size_t function)
 {
     const struct network *net = path->net;
     const struct function *pushed = &net->functions[function];
-    for (size_t t = pushed->first_term; t < pushed->end_term; t++)
-        if (path->places[net->rough_terms[t].signal] == NOWHERE)
-            return false;
+    if (!reads_only_decided(path, pushed))
+        return false;
     if (function < net->neuron_count + net->output_count)
         path->places[1 + net->inputs + function] = path->length;
     path->entries[path->length++] = (struct entry){.function = pushed, .sign = 1};
@@ -125,6 +137,8 @@ void path_pop(struct path *path)
     size_t function = (size_t)(path->entries[--path->length].function - net->functions);
     if (function < net->neuron_count + net->output_count)
         path->places[1 + net->inputs + function] = NOWHERE;
+    if (path->settled > 1 + net->inputs + function)
+        path->settled = 1 + net->inputs + function;
     path->row_count -= path->rows[path->row_count - 1].place == path->length;
     if (path->exact_length > path->length)
         path->exact_length = path->length;

@@ -89,6 +89,8 @@ SIZED void derive(struct path *path, size_t place, size_t size)
         size_t from = path->places[term->signal];
         const double *source = form_at(path, from, size);
         double factor = term->factor[path->entries[from].sign > 0];
+        if (factor == 0)
+            continue;
         EACH (i, size)
             sum[i] += factor * source[i];
         distance += fabs(factor) * ERROR(source);
