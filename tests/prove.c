@@ -134,6 +134,24 @@ START_TEST(a_counterexample_is_binary32_where_it_can_be)
 }
 END_TEST
 
+START_TEST(only_unsat_gets_a_certificate)
+{
+    const char *prove = "crease prove " TRIANGLE " data/examples/safe.vnnlib --certificate";
+    json_t *report = test_run_json(0, "%s a.cert --json", prove);
+    test_assert_fields(report, "{'result': 'unsat', 'certified': true}");
+    json_decref(report);
+    ck_assert_int_eq(test_run("crease-check a.cert")->status, 0);
+    const test_result *piped = test_run("%s - | cmp - a.cert", prove);
+    ck_assert(piped->status == 0 && strstr(piped->err, "unsat"));
+    test_run_refused("no/such", "%s no/such/a.cert", prove);
+    test_write_file("p.vnnlib", SQUARE);
+    test_assert_report(1, "crease prove " TRIANGLE " p.vnnlib --certificate b.cert",
+                       "{'certified': false}");
+    ck_assert_int_ne(test_run("ls b.cert*")->status, 0);
+    test_run_refused("p.vnnlib", "crease prove " TRIANGLE " p.vnnlib --certificate p.vnnlib");
+}
+END_TEST
+
 /* A spike of width 2e-30 that no sample can hit, in few inputs and in too many for vertices. */
 START_TEST(a_needle_is_found)
 {
@@ -276,6 +294,7 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, limits_are_refused_and_many_ors_are_not_multiplied_out);
     tcase_add_test(tests, a_union_becomes_cases);
     tcase_add_test(tests, a_counterexample_is_binary32_where_it_can_be);
+    tcase_add_test(tests, only_unsat_gets_a_certificate);
     tcase_add_loop_test(tests, a_needle_is_found, 0, 2);
     tcase_add_test(tests, the_reports_have_their_fields);
     tcase_add_test(tests, a_time_limit_of_zero_claims_nothing);

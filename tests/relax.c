@@ -2,9 +2,12 @@
  * are. */
 #include "support/support.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/branch/merge.h"
+#include "analysis/branch/twins.h"
 #include "analysis/relax/relax.h"
 #include "network/forms.h"
 
@@ -23,7 +26,9 @@ typedef struct {
 typedef struct {
     crease_net net;
     crease_box box;
-    crease_relaxation *relaxation, *slopes;
+    crease_relaxation *relaxation, *slopes, *gaps; /* the last may be NULL */
+    slong first_output;                            /* among the ranges of `gaps` */
+    double widest;                                 /* of the first output's, there */
     crease_norm norm;
     extremes *regions;
     slong count, capacity, nodes, bounded, decided, mixed;
@@ -134,6 +139,17 @@ static void check_known_signs(const trial *t, crease_cursor *cursor)
     flint_free(band);
 }
 
+static void check_gaps(trial *t, crease_cursor *cursor, const crease_ball *vertices, slong count)
+{
+    const slong settled = crease_cursor_settled(cursor);
+    const crease_interval *ranges =
+        crease_relax_hull(t->gaps, 0, vertices, count, crease_cursor_signs(cursor), settled);
+    for (const extremes *region = t->regions; region < t->regions + t->count; region++)
+        if (is_inside(region, cursor))
+            assert_holds(ranges[t->first_output], region, t->net.neurons);
+    t->widest = fmax(t->widest, ranges[t->first_output].high - ranges[t->first_output].low);
+}
+
 static void check_node(trial *t, crease_cursor *cursor)
 {
     const crease_ball *vertices;
@@ -144,6 +160,8 @@ static void check_node(trial *t, crease_cursor *cursor)
                           crease_cursor_settled(cursor));
     t->nodes++;
     check_known_signs(t, cursor);
+    if (t->gaps)
+        check_gaps(t, cursor, vertices, count);
     if (!ranges)
         return;
     t->bounded++;
@@ -271,9 +289,48 @@ START_TEST(a_mean_refutes_a_conjunction)
 }
 END_TEST
 
+/* The copy's biases move by 1e-40 or by 1/10, and at times a neuron is rescaled. */
+START_TEST(gaps_are_bounded_at_their_own_scale)
+{
+    crease_rng rng = crease_rng_seeded((uint64_t)_i);
+    crease_net net, copy;
+    if (_i == 0)
+        test_net_dense(&net, &rng, (const slong[]){2, 5, 5, 1, 0});
+    else
+        test_net_degenerate(&net, &rng, 2, 6);
+    crease_net_init(&copy, 0);
+    crease_net_copy(&copy, &net);
+    fmpq_t step;
+    fmpq_init(step);
+    fmpq_pow_si(step, &(const fmpq){10, 1}, _i % 4 < 2 ? -40 : -1);
+    for (slong i = 0; i < copy.neurons; i++)
+        fmpq_addmul(copy.pre[i].bias, step, &(const fmpq){crease_rng_between(&rng, -1, 1), 1});
+    if (_i % 4 == 3)
+        crease_form_scale(copy.pre, &(const fmpq){5, 4});
+    fmpq_clear(step);
+    trial t = {0};
+    bool second[MAX_ROWS];
+    crease_net_init(&t.net, 0);
+    ASSERT_OK(crease_net_subtract(&t.net, second, &net, &copy, &err));
+    crease_gap *gaps = crease_find_twins(&copy, &t.net, second);
+    if (gaps) {
+        t.gaps = crease_relaxation_new(&copy, 1, _i % 3 ? 20 : 1);
+        crease_relaxation_add_gaps(t.gaps, gaps, copy.neurons - t.net.neurons);
+        t.first_output = copy.neurons;
+    }
+    check_network(&t, &rng, _i);
+    ck_assert(_i != 0 || (gaps && t.widest < 1e-30));
+    crease_relaxation_free(t.gaps);
+    flint_free(gaps);
+    crease_net_clear(&net);
+    crease_net_clear(&copy);
+}
+END_TEST
+
 void test_suite(TCase *tests)
 {
     tcase_add_loop_test(tests, degenerate_networks, 0, test_seeds(150));
     tcase_add_loop_test(tests, dense_networks, 0, 4);
     tcase_add_loop_test(tests, a_mean_refutes_a_conjunction, 0, 3);
+    tcase_add_loop_test(tests, gaps_are_bounded_at_their_own_scale, 0, test_seeds(60));
 }

@@ -1,23 +1,6 @@
 #include "cli/cli.h"
 
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-static bool is_file(const char *path, const struct stat *file)
-{
-    struct stat about;
-    return stat(path, &about) == 0 && about.st_dev == file->st_dev && about.st_ino == file->st_ino;
-}
-
-/* A device such as /dev/null is simply written to, even if standard output leads there too. */
-static bool is_standard_output(const char *path)
-{
-    struct stat output;
-    return !path || strcmp(path, "-") == 0 ||
-           (fstat(STDOUT_FILENO, &output) == 0 && is_file(path, &output) &&
-            !S_ISCHR(output.st_mode));
-}
 
 /* path is NULL for standard output. */
 static int write_certificate(crease_counts *counts, const cli_args *args, const cli_model *model,
@@ -79,7 +62,7 @@ static int run(const cli_args *args)
     const char *path = cli_value(args, "output");
     if (!path && isatty(STDOUT_FILENO))
         return cli_fail("name a file for the certificate with -o, or pipe it into crease-check -");
-    if (is_standard_output(path))
+    if (cli_is_standard_output(path))
         path = NULL;
     if (!path && args->json)
         return cli_fail("--json needs -o FILE, since the certificate takes standard output");

@@ -129,6 +129,9 @@ struct cli_sink {
     crease_output *output;
 };
 
+/* Whether path is NULL or "-", or names the file that standard output leads to. */
+bool cli_is_standard_output(const char *path);
+
 /* Borrows path. Discard also accepts a sink that is zeroed, failed to open or was committed. */
 int cli_sink_open(cli_sink *sink, const char *path);
 int cli_sink_commit(cli_sink *sink);

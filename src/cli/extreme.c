@@ -1,7 +1,7 @@
 #include "cli/extreme.h"
 
 /* A longer fraction is shown as a decimal in text. */
-enum { MAX_SHOWN_BITS = 200 };
+enum { MAX_SHOWN_BITS = 64 };
 
 static const fmpq *finite_value(const crease_limit *limit)
 {
@@ -75,6 +75,17 @@ static const char *limit_text(char *text, const crease_limit *limit, mpfr_rnd_t 
     return limit->infinite < 0 ? "-inf" : cli_bound_text(text, finite_value(limit), direction);
 }
 
+/* An extreme may be tiny, so it gets significant digits and not decimal places. */
+static void print_fraction(const cli_args *args, const char *label, const fmpq *value)
+{
+    char *exact = fmpq_get_str(NULL, 10, value), decimal[CLI_BOUND_LENGTH];
+    if (fmpz_is_one(fmpq_denref(value)))
+        cli_print_line(args, label, "%s", exact);
+    else
+        cli_print_line(args, label, "%s (%s)", exact, cli_bound_text(decimal, value, MPFR_RNDN));
+    flint_free(exact);
+}
+
 void cli_print_extreme(const cli_args *args, const char *label, const crease_extreme *extreme)
 {
     char low[CLI_BOUND_LENGTH], high[CLI_BOUND_LENGTH];
@@ -85,7 +96,7 @@ void cli_print_extreme(const cli_args *args, const char *label, const crease_ext
     else if (lower->infinite)
         cli_print_line(args, label, "%s", limit_text(low, lower, MPFR_RNDN));
     else if (is_short(lower->value))
-        cli_print_rational(args, label, lower->value);
+        print_fraction(args, label, lower->value);
     else
         cli_print_line(args, label, "about %s; --json has the fraction",
                        limit_text(low, lower, MPFR_RNDN));

@@ -5,9 +5,9 @@ static const char *const scope =
 
 typedef struct {
     const crease_net *net;
-    int status;
+    int status, ending; /* of the search, and of the command */
     fmpq *input, *output;
-    bool binary32;
+    bool binary32, certified;
 } verdict;
 
 static const char *result_of(const verdict *found)
@@ -60,8 +60,9 @@ static void report_json(const cli_args *args, const verdict *found)
                         "output", cli_json_numbers(args, found->output, net->outputs),
                         "holds_in_binary32", found->binary32);
     cli_print_json(args,
-                   json_pack("{s:s, s:o, s:s, s:b}", "result", result_of(found), "counterexample",
-                             example, "about", scope, "complete", found->status != CLI_STOPPED),
+                   json_pack("{s:s, s:o, s:s, s:b, s:b}", "result", result_of(found),
+                             "counterexample", example, "about", scope, "certified",
+                             found->certified, "complete", found->ending != CLI_STOPPED),
                    net);
 }
 
@@ -79,24 +80,46 @@ static void report_text(const cli_args *args, const verdict *found)
         cli_print_line(args, "binary32", "it %s them with the input rounded to binary32",
                        found->binary32 ? "still meets" : "no longer meets");
     }
+    if (cli_value(args, "certificate"))
+        cli_print_line(args, "certificate", "%s",
+                       found->certified               ? cli_value(args, "certificate")
+                       : found->ending == CLI_STOPPED ? "none: stopped early"
+                                                      : "none: the counterexample is the proof");
     cli_print_line(args, "about", "%s", scope);
     cli_print_notes(args, net);
 }
 
-static void report(const cli_args *args, const verdict *found)
+/* A certificate on standard output sends the report to standard error. */
+static void report(const cli_args *args, const verdict *found, bool streamed)
 {
     cli_args shown = *args;
     if (args->report && crease_path_has_extension(args->report->path, ".txt")) {
         write_result(args->out, found);
         shown.out = args->console;
     }
+    if (streamed && shown.out == args->console)
+        shown.out = stderr;
     (args->json ? report_json : report_text)(&shown, found);
 }
 
-static int decide(const cli_args *args, const crease_net *net, const crease_property *property)
+/* The sink is not open if the certificate is for standard output. */
+static int certify(const cli_args *args, const crease_net *net, const crease_property *property,
+                   cli_sink *sink)
+{
+    crease_error err;
+    const crease_status status = crease_certify_property(
+        sink->stream ? sink->stream : args->console, net, property, &args->run, &err);
+    const int result =
+        cli_check_file(status, "the result is unsat, but there is no certificate", &err);
+    return result == CLI_DONE && sink->stream ? cli_sink_commit(sink) : result;
+}
+
+static int decide(const cli_args *args, const crease_net *net, const crease_property *property,
+                  cli_sink *certificate)
 {
     verdict found = {.net = net, .input = crease_rationals_new(net->dim + net->outputs)};
     found.output = found.input + net->dim;
+    const bool streamed = certificate && !certificate->stream;
     bool sat;
     crease_error err;
     const crease_prove_options options = {.run = &args->run};
@@ -108,10 +131,15 @@ static int decide(const cli_args *args, const crease_net *net, const crease_prop
         crease_net_eval(found.output, NULL, NULL, net, found.input);
         found.binary32 = crease_property_holds_in_binary32(property, net, found.input);
     }
-    if (found.status != CLI_BAD)
-        report(args, &found);
+    found.ending = found.status;
+    if (certificate && found.status == CLI_DONE) {
+        found.ending = certify(args, net, property, certificate);
+        found.certified = found.ending == CLI_DONE;
+    }
+    if (found.ending != CLI_BAD)
+        report(args, &found, streamed);
     crease_rationals_free(found.input, net->dim + net->outputs);
-    return found.status;
+    return found.ending;
 }
 
 static int run(const cli_args *args)
@@ -125,14 +153,22 @@ static int run(const cli_args *args)
     if (status == CLI_DONE)
         status =
             cli_check(crease_property_read(&property, args->operands[1], &model.net, &err), &err);
+    const char *path = cli_value(args, "certificate");
+    cli_sink sink = {0};
+    if (status == CLI_DONE && !cli_is_standard_output(path))
+        status = cli_sink_open(&sink, path);
     if (status == CLI_DONE)
-        status = decide(args, &model.net, property);
+        status = decide(args, &model.net, property, path ? &sink : NULL);
+    cli_sink_discard(&sink);
     crease_property_free(property);
     cli_model_clear(&model);
     return status;
 }
 
-static const cli_option options[] = {CLI_FLOAT_OPTION, {0}};
+static const cli_option options[] = {
+    {"certificate", "FILE", "After unsat, write a proof for crease-check (-: standard output)"},
+    CLI_FLOAT_OPTION,
+    {0}};
 
 const cli_command cli_command_prove = {
     .name = "prove",

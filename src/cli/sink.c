@@ -5,6 +5,7 @@
 #include <libgen.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* A file under any of its names. One that does not exist yet is a name in a folder. */
 typedef struct {
@@ -95,6 +96,21 @@ void cli_forget_files(void)
     flint_free(uses);
     uses = NULL;
     use_capacity = 0;
+}
+
+static bool is_file(const char *path, const struct stat *file)
+{
+    struct stat about;
+    return stat(path, &about) == 0 && about.st_dev == file->st_dev && about.st_ino == file->st_ino;
+}
+
+/* A device such as /dev/null is simply written to, even if standard output leads there too. */
+bool cli_is_standard_output(const char *path)
+{
+    struct stat output;
+    return !path || strcmp(path, "-") == 0 ||
+           (fstat(STDOUT_FILENO, &output) == 0 && is_file(path, &output) &&
+            !S_ISCHR(output.st_mode));
 }
 
 int cli_sink_open(cli_sink *sink, const char *path)

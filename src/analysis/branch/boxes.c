@@ -69,16 +69,18 @@ static piece pop(pieces *heap)
     return top;
 }
 
-static slong choose_side(const splitter *self, const crease_view *view)
+/* A gap that got no symbol is blamed on nothing. */
+static slong choose_side(const splitter *self, const crease_view *view, slong term)
 {
-    crease_relax_blame(self->blame, view->terrain->relaxation, self->worker, view->term,
-                       view->points);
+    crease_relax_blame(self->blame, view->terrain->relaxation, self->worker, term, view->points);
     slong side = -1;
     for (slong j = 0; j < self->dim; j++)
         if (view->points[j].radius > LEAST_RADIUS &&
             self->blame[j] > (side < 0 ? 0 : self->blame[side]))
             side = j;
-    return side;
+    return side < 0 && term >= 0 && view->terrain->with_gaps.neurons > 0
+               ? choose_side(self, view, -1)
+               : side;
 }
 
 /* Tries the corner at which the deciding term's bound is reached, or else the centre. */
@@ -104,7 +106,7 @@ static void examine(splitter *self, crease_lot lot)
         flint_free(lot.box);
         return;
     }
-    const slong side = view.ranges ? choose_side(self, &view) : -1;
+    const slong side = view.ranges ? choose_side(self, &view, view.term) : -1;
     if (view.ranges && branch->goal.evaluate)
         probe(self, &view);
     push(side < 0 ? &self->kept : &self->heap, (piece){lot, side});

@@ -6,7 +6,8 @@ src_libcrease_la_SOURCES += src/analysis/branch/boxes.c src/analysis/branch/bran
 	src/analysis/branch/merge.c src/analysis/branch/merge.h src/analysis/branch/norm.c \
 	src/analysis/branch/norm.h src/analysis/branch/polytope.c src/analysis/branch/polytope.h \
 	src/analysis/branch/prove.c src/analysis/branch/radius.c src/analysis/branch/range.c \
-	src/analysis/branch/terrain.c src/analysis/branch/terrain.h
+	src/analysis/branch/terrain.c src/analysis/branch/terrain.h src/analysis/branch/twins.c \
+	src/analysis/branch/twins.h
 COMMANDS += prove range lipschitz diff radius
 src_cli_libcli_la_SOURCES += src/cli/diff.c src/cli/extreme.c src/cli/extreme.h \
 	src/cli/lipschitz.c src/cli/prove.c src/cli/radius.c src/cli/range.c

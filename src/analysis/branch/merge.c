@@ -9,6 +9,7 @@ typedef struct {
     slong dim, count;
     crease_form *pre; /* of the neurons so far, in the joint signals */
     fmpq *slope;
+    bool *second;
     crease_table hashes;
     slong *first_with; /* for each hash, a neuron */
 } joint;
@@ -114,6 +115,7 @@ static crease_status keep_needed(crease_net *result, joint *self, const slong *e
             renumber(self->pre + i, number);
             crease_form_set(self->pre + kept, self->pre + i);
             fmpq_set(self->slope + kept, self->slope + i);
+            self->second[kept] = self->second[i];
             number[dim + i] = dim + kept++;
         }
         if (kept > first)
@@ -127,14 +129,15 @@ static crease_status keep_needed(crease_net *result, joint *self, const slong *e
     return status == CREASE_OK ? crease_net_set_outputs(result, out, outputs, NULL, err) : status;
 }
 
-crease_status crease_net_subtract(crease_net *result, const crease_net *a, const crease_net *b,
-                                  crease_error *err)
+crease_status crease_net_subtract(crease_net *result, bool *second, const crease_net *a,
+                                  const crease_net *b, crease_error *err)
 {
     const crease_net *nets[] = {a, b};
     const slong room = a->neurons + b->neurons, layers = FLINT_MAX(a->layers, b->layers);
     joint self = {.dim = a->dim,
                   .pre = crease_forms_new(room),
                   .slope = crease_rationals_new(room),
+                  .second = second,
                   .first_with = crease_alloc(room, sizeof(slong))};
     crease_table_init(&self.hashes, 1);
     crease_form *signals[2], *out = crease_forms_new(a->outputs + 1), *other = out + a->outputs;
@@ -148,6 +151,7 @@ crease_status crease_net_subtract(crease_net *result, const crease_net *a, const
         for (int n = 0; n < 2; n++)
             for (slong k = 0; k < crease_net_width(nets[n], l); k++) {
                 const slong i = nets[n]->first[l] + k;
+                second[self.count] = n == 1;
                 place_neuron(signals[n] + self.dim + i, &self, nets[n], i, signals[n]);
             }
     for (slong k = 0; k < a->outputs; k++) {

@@ -1,4 +1,4 @@
-/* The nearest point at which a rival ties. Glances at balls bracket its distance. Balls of doubling
+/* The nearest point at which a rival ties. Glances at balls bracket its distance. Balls of growing
  * size are then searched until one holds such a point, and the nearest in it is the answer. */
 #include <float.h>
 #include <math.h>
@@ -246,16 +246,17 @@ static crease_status search(const ladder *self, const fmpq *radius, crease_error
     return status;
 }
 
+/* With no tie known there may be none, so the balls then grow ever faster. */
 static crease_status close_in(const ladder *self, crease_error *err)
 {
     const crease_extreme *result = self->result;
     fmpq_t radius;
     fmpq_init(radius);
     crease_status status = CREASE_OK;
-    while (status == CREASE_OK && !crease_extreme_is_exact(result)) {
+    for (ulong round = 0; status == CREASE_OK && !crease_extreme_is_exact(result); round++) {
         fmpq_set_si(radius, 1, 1UL << RUNGS);
         if (!fmpq_is_zero(result->lower.value))
-            fmpq_mul_2exp(radius, result->lower.value, 1);
+            fmpq_mul_2exp(radius, result->lower.value, result->upper.infinite ? 1 + round / 2 : 1);
         if (!result->upper.infinite && fmpq_cmp(radius, result->upper.value) > 0)
             fmpq_set(radius, result->upper.value);
         const bool last = result->upper.infinite && fmpq_cmp_ui(radius, 1UL << RUNGS) > 0;

@@ -7,6 +7,7 @@
 #include "analysis/branch/branch.h"
 #include "analysis/branch/merge.h"
 #include "analysis/branch/polytope.h"
+#include "analysis/branch/twins.h"
 #include "base/fail.h"
 #include "base/memory.h"
 #include "cell/cursor.h"
@@ -53,6 +54,20 @@ static bool grows_outward(const term_span *terms, crease_terrain *terrain, const
     return grows;
 }
 
+/* Scales a point other than the origin to a max-norm of 1. */
+static void normalise(fmpq *direction, const fmpq *point, slong dim)
+{
+    fmpq *size = crease_rationals_new(2), *most = size + 1;
+    for (slong j = 0; j < dim; j++) {
+        fmpq_abs(size, point + j);
+        if (fmpq_cmp(size, most) > 0)
+            fmpq_swap(size, most);
+    }
+    for (slong j = 0; j < dim; j++)
+        fmpq_div(direction + j, point + j, most);
+    crease_rationals_free(size, 2);
+}
+
 static void evaluate(crease_candidate *candidate, void *context, crease_terrain *terrain)
 {
     const term_span *terms = context;
@@ -65,8 +80,8 @@ static void evaluate(crease_candidate *candidate, void *context, crease_terrain 
     const bool grows =
         !terrain->options.box && grows_outward(terms, terrain, candidate->point, signs);
     candidate->kind = grows ? CREASE_FOUND_INFINITY : CREASE_FOUND_VALUE;
-    for (slong j = 0; grows && j < terrain->net.dim; j++)
-        fmpq_set(candidate->direction + j, candidate->point + j);
+    if (grows)
+        normalise(candidate->direction, candidate->point, terrain->net.dim);
     flint_free(signs);
     crease_rationals_free(values, terrain->net.outputs);
 }
@@ -128,14 +143,35 @@ static void solve(crease_candidate *candidate, void *context, const crease_view 
 }
 
 /* Terms 2k and 2k + 1 are output k's negative and itself. */
-static void init_signed(crease_terrain *terrain, const crease_net *net,
-                        const crease_extreme_options *options)
+static crease_form *signed_outputs(const crease_net *net)
 {
     crease_form *terms = crease_forms_new(2 * net->outputs);
     for (slong k = 0; k < 2 * net->outputs; k++)
         crease_form_add(terms + k, terms + k, k % 2 ? 1 : -1, net->out + k / 2);
+    return terms;
+}
+
+static void init_signed(crease_terrain *terrain, const crease_net *net,
+                        const crease_extreme_options *options)
+{
+    crease_form *terms = signed_outputs(net);
     crease_terrain_init(terrain, net, terms, 2 * net->outputs, options);
     crease_forms_free(terms, 2 * net->outputs);
+}
+
+static void use_twins(crease_terrain *terrain, const crease_net *net, const bool *second)
+{
+    crease_net paired;
+    crease_net_init(&paired, 0);
+    crease_gap *gaps = terrain->relaxation ? crease_find_twins(&paired, net, second) : NULL;
+    if (gaps) {
+        crease_form *terms = signed_outputs(&paired);
+        if (crease_net_set_outputs(&paired, terms, 2 * net->outputs, NULL, NULL) == CREASE_OK)
+            crease_terrain_use_gaps(terrain, &paired, gaps);
+        crease_forms_free(terms, 2 * net->outputs);
+    }
+    flint_free(gaps);
+    crease_net_clear(&paired);
 }
 
 static crease_goal greatest_of(term_span *terms)
@@ -190,10 +226,12 @@ static void step_off_zero(crease_extreme *largest, const crease_net *difference)
 }
 
 static crease_status largest_size(crease_extreme *largest, const crease_net *difference,
-                                  const crease_extreme_options *options, crease_error *err)
+                                  const bool *second, const crease_extreme_options *options,
+                                  crease_error *err)
 {
     crease_terrain terrain;
     init_signed(&terrain, difference, options);
+    use_twins(&terrain, difference, second);
     term_span terms = {0, terrain.net.outputs};
     crease_branch branch;
     crease_branch_init(&branch, &terrain, greatest_of(&terms));
@@ -215,14 +253,16 @@ crease_status crease_difference(crease_extreme *largest, const crease_net *a, co
         return crease_fail(err, CREASE_ESHAPE,
                            "the networks have %ld and %ld inputs, and %ld and %ld outputs", a->dim,
                            b->dim, a->outputs, b->outputs);
+    bool *second = crease_alloc(a->neurons + b->neurons, sizeof(bool));
     crease_net difference;
     crease_net_init(&difference, 0);
     crease_status status = crease_terrain_check(a, options, err);
     if (status == CREASE_OK)
-        status = crease_net_subtract(&difference, a, b, err);
+        status = crease_net_subtract(&difference, second, a, b, err);
     if (status == CREASE_OK)
-        status = largest_size(largest, &difference, options, err);
+        status = largest_size(largest, &difference, second, options, err);
     largest->lower.infinite = FLINT_MAX(largest->lower.infinite, 0);
     crease_net_clear(&difference);
+    flint_free(second);
     return status;
 }

@@ -26,8 +26,8 @@ crease_status crease_terrain_check(const crease_net *net, const crease_extreme_o
     return crease_box_check(box, net->dim, err);
 }
 
-/* Returns the number of coordinates, and writes each input as a form in them. */
-static slong choose_coordinates(crease_form *inputs, crease_terrain *terrain)
+/* Returns their number. */
+static slong choose_coordinates(crease_terrain *terrain)
 {
     const crease_box *box = terrain->options.box;
     slong dim = 0;
@@ -39,12 +39,22 @@ static slong choose_coordinates(crease_form *inputs, crease_terrain *terrain)
             fmpq_div_2exp(half, half, 1);
             fmpq_add(terrain->centre + j, box->low + j, half);
         }
-        fmpq_set(inputs[j].bias, terrain->centre + j);
-        crease_form_push(inputs + j, dim, half);
         terrain->input[dim] = j;
         dim += !fmpq_is_zero(half);
     }
     return dim;
+}
+
+static void in_coordinates(crease_net *result, const crease_net *net, const crease_terrain *terrain,
+                           slong dim)
+{
+    crease_form *inputs = crease_forms_new(net->dim);
+    for (slong j = 0; j < net->dim; j++)
+        fmpq_set(inputs[j].bias, terrain->centre + j);
+    for (slong j = 0; j < dim; j++)
+        crease_form_push(inputs + terrain->input[j], j, terrain->half + j);
+    crease_net_compose(result, net, inputs, dim);
+    crease_forms_free(inputs, net->dim);
 }
 
 bool crease_can_relax(slong dim, slong rows)
@@ -52,13 +62,11 @@ bool crease_can_relax(slong dim, slong rows)
     return (double)(dim + rows) * (double)(dim + MAX_SYMBOLS) <= MAX_RELAXATION;
 }
 
-static void prepare_bounds(crease_terrain *terrain)
+static void start_relaxation(crease_terrain *terrain, const crease_net *net)
 {
-    const crease_net *net = &terrain->net;
     const slong rows = net->neurons + net->outputs;
-    terrain->biases = crease_alloc(net->outputs, sizeof(double));
-    for (slong k = 0; k < net->outputs; k++)
-        terrain->biases[k] = crease_number_round(net->out[k].bias, MPFR_RNDU);
+    terrain->first_term = net->neurons;
+    terrain->cost = 0;
     for (slong i = 0; i < rows; i++) { /* the first layer is only copied */
         const slong reads = i < crease_net_width(net, 0) ? 0 : crease_row_form(net, i)->length;
         terrain->cost += (double)(reads + 16) * (double)(net->dim + 2);
@@ -77,16 +85,27 @@ void crease_terrain_init(crease_terrain *terrain, const crease_net *net, const c
                                 .centre = crease_rationals_new(net->dim),
                                 .half = crease_rationals_new(net->dim)};
     terrain->workers = crease_run_threads(terrain->options.run);
-    crease_form *inputs = crease_forms_new(net->dim);
-    const slong dim = choose_coordinates(inputs, terrain);
     crease_net with_terms = *net; /* borrows all */
     with_terms.out = (crease_form *)terms;
     with_terms.outputs = count;
     crease_net_init(&terrain->net, 0);
-    crease_net_compose(&terrain->net, &with_terms, inputs, dim);
-    crease_forms_free(inputs, net->dim);
+    crease_net_init(&terrain->with_gaps, 0);
+    in_coordinates(&terrain->net, &with_terms, terrain, choose_coordinates(terrain));
     crease_weights_init(&terrain->weights, &terrain->net);
-    prepare_bounds(terrain);
+    terrain->biases = crease_alloc(count, sizeof(double));
+    for (slong k = 0; k < count; k++)
+        terrain->biases[k] = crease_number_round(terrain->net.out[k].bias, MPFR_RNDU);
+    start_relaxation(terrain, &terrain->net);
+}
+
+void crease_terrain_use_gaps(crease_terrain *terrain, const crease_net *net, const crease_gap *gaps)
+{
+    if (!crease_can_relax(terrain->net.dim, net->neurons + net->outputs))
+        return;
+    in_coordinates(&terrain->with_gaps, net, terrain, terrain->net.dim);
+    crease_relaxation_free(terrain->relaxation);
+    start_relaxation(terrain, &terrain->with_gaps);
+    crease_relaxation_add_gaps(terrain->relaxation, gaps, net->neurons - terrain->net.neurons);
 }
 
 void crease_terrain_clear(crease_terrain *terrain)
@@ -94,6 +113,7 @@ void crease_terrain_clear(crease_terrain *terrain)
     crease_relaxation_free(terrain->relaxation);
     crease_weights_clear(&terrain->weights);
     crease_net_clear(&terrain->net);
+    crease_net_clear(&terrain->with_gaps);
     crease_rationals_free(terrain->centre, terrain->inputs);
     crease_rationals_free(terrain->half, terrain->inputs);
     flint_free(terrain->input);
@@ -161,7 +181,7 @@ static bool is_below_bias(const crease_view *view, const crease_form *form)
 double crease_view_ceiling(const crease_view *view, slong term)
 {
     const crease_terrain *terrain = view->terrain;
-    const double high = view->ranges ? view->ranges[terrain->net.neurons + term].high : INFINITY;
+    const double high = view->ranges ? view->ranges[terrain->first_term + term].high : INFINITY;
     const double bias = terrain->biases[term];
     return bias < high && is_below_bias(view, terrain->net.out + term) ? bias : high;
 }

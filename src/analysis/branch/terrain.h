@@ -21,6 +21,8 @@ typedef struct {
     crease_weights weights;
     double *biases;                /* per term, rounded up */
     crease_relaxation *relaxation; /* NULL if it would take too much memory */
+    crease_net with_gaps;          /* what it relaxes instead of net, if this has neurons */
+    slong first_term;              /* among its ranges */
     slong symbols;
     double cost; /* about the products in one relaxation at a point */
 } crease_terrain;
@@ -36,6 +38,11 @@ bool crease_can_relax(slong dim, slong rows);
 void crease_terrain_init(crease_terrain *terrain, const crease_net *net, const crease_form *terms,
                          slong count, const crease_extreme_options *options);
 void crease_terrain_clear(crease_terrain *terrain);
+
+/* From now on relaxes another network, of the same inputs and with the terms as its outputs, whose
+ * neurons are the terrain's and then these gaps. */
+void crease_terrain_use_gaps(crease_terrain *terrain, const crease_net *net,
+                             const crease_gap *gaps);
 
 /* Sets an initialised net to the terrain's, with the free inputs in their own units. */
 void crease_terrain_unscaled(crease_net *net, const crease_terrain *terrain);

@@ -144,14 +144,38 @@ INLINE void find_steepness(double *steepness, const double *values, slong dim, c
         steepness[k] = sqrt(steepness[k] + RELAX_TINY);
 }
 
-/* An open neuron multiplies a derivative, of size at most `high`, by 1 or by its slope. */
+/* An open neuron multiplies a derivative or a gap, of size at most `high`, by something between 1
+ * and its slope. */
 INLINE double average_slopes(double *noise, double high, double slope, double gamma)
 {
     *noise = (1 - slope) * high * (0.5 + gamma);
     return (1 + slope) / 2;
 }
 
-/* `low` is NULL in a relaxation of slopes. */
+INLINE int sign_of_neuron(const relax_worker *worker, slong i)
+{
+    if (i < worker->settled)
+        return worker->signs[i] > 0 ? 1 : -1;
+    return worker->ranges[i].high <= 0 ? -1 : worker->ranges[i].low >= 0;
+}
+
+/* Returns the gaps whose two neurons are both on, sets those where they may not agree, and makes
+ * `high` a bound on the size. */
+INLINE unsigned sort_gaps(unsigned *open, const double *low, double *high,
+                          const relax_worker *worker, const relax_block *block)
+{
+    unsigned positive = *open = 0;
+    for (slong k = 0; k < block->count; k++) {
+        const slong *neurons = block->gaps[k].neurons;
+        const int sum = sign_of_neuron(worker, neurons[0]) + sign_of_neuron(worker, neurons[1]);
+        positive |= (unsigned)(sum == 2) << k;
+        *open |= (unsigned)(sum > -2 && sum < 2) << k;
+        high[k] = -low[k] > high[k] ? -low[k] : high[k];
+    }
+    return positive;
+}
+
+/* `low` is NULL for derivatives and gaps. */
 INLINE void relax_lanes(activation *act, bool *active, const relax_block *block, unsigned open,
                         const double *low, const double *high, slong room, double gamma)
 {
@@ -225,6 +249,8 @@ INLINE bool pass_block(const crease_relaxation *relaxation, relax_worker *worker
             worker->ranges[block->first + k] = (crease_interval){low[k], high[k]};
         positive = lanes_greater(lanes_load(high), lanes_all(0)) & ((1U << block->count) - 1);
         open = positive & lanes_greater(lanes_all(0), lanes_load(low));
+        if (block->gaps)
+            positive = sort_gaps(&open, low, high, worker, block);
     }
     if (!hidden)
         return true;
@@ -238,13 +264,14 @@ INLINE bool pass_block(const crease_relaxation *relaxation, relax_worker *worker
         act.factor[k] = factors[positive >> k & 1];
         active[k] = (positive | block->leaky) >> k & 1;
     }
-    relax_lanes(&act, active, block, open, relaxation->of_slopes ? NULL : low, high,
+    relax_lanes(&act, active, block, open, relaxation->of_slopes || block->gaps ? NULL : low, high,
                 symbols + relaxation->symbols - *columns, gamma);
     activate(values, worker->columns, &act, size, gamma);
     for (; act.symbols; act.symbols &= act.symbols - 1) {
         const int k = __builtin_ctz(act.symbols);
         values[*columns * LANES + k] = act.noise[k];
-        worker->origins[*columns - symbols] = b * LANES + k;
+        worker->origins[*columns - symbols] =
+            relaxation->places[dim + (block->gaps ? block->gaps[k].neurons[0] : block->first + k)];
         worker->used[b] = ++*columns;
     }
     return true;

@@ -21,6 +21,7 @@ typedef struct {
     double *weights;   /* LANES for each */
     bool same_sources; /* as the block before, in the same layer */
     bool inputs_only;
+    const crease_gap *gaps; /* for each row, or NULL */
     unsigned leaky;
     double bias[LANES], slope[LANES];
 } relax_block;
@@ -44,9 +45,10 @@ typedef struct {
     double reach;
 
     const crease_ball *points;
+    slong settled;
     slong point_count, columns, term_count;
     double *blur;   /* per input, the largest radius among the points */
-    slong *origins; /* per symbol, the place of its neuron, as in `sources` */
+    slong *origins; /* per symbol, the place of the neuron that may change sign */
 
     crease_guess game; /* with `mixture`, working memory of crease_relax_least */
     double *mixture;
@@ -58,6 +60,8 @@ struct crease_relaxation {
     slong block_count, stride, most_terms; /* a block's values take `stride` doubles */
     relax_block *blocks;
     slong *first_block; /* per layer, then for the outputs, and one more */
+    slong *places;      /* of each signal, as in `sources` */
+    crease_gap *gaps;
     slong symbols;
     bool of_slopes; /* x is then a direction in the unit ball of `norm`, and there are no biases */
     crease_norm norm;

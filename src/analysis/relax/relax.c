@@ -64,7 +64,8 @@ static bool same_sources(const relax_block *a, const relax_block *b)
 static void fill_blocks(crease_relaxation *relaxation)
 {
     const crease_net *net = relaxation->net;
-    slong *place = crease_alloc(net->dim + net->neurons + net->outputs, sizeof(slong));
+    slong *place = relaxation->places =
+        crease_alloc(net->dim + net->neurons + net->outputs, sizeof(slong));
     for (slong j = 0; j < net->dim; j++)
         place[j] = j;
     slong b = relaxation->first_block[0];
@@ -80,7 +81,6 @@ static void fill_blocks(crease_relaxation *relaxation)
             for (slong k = 0; k < block->count; k++)
                 place[net->dim + row++] = b * LANES + k;
         }
-    flint_free(place);
 }
 
 crease_relaxation *crease_relaxation_new(const crease_net *net, int workers, slong symbols)
@@ -108,6 +108,17 @@ crease_relaxation *crease_relaxation_new(const crease_net *net, int workers, slo
     fill_blocks(relaxation);
     relaxation->gamma = (double)(relaxation->most_terms + columns + 16) * 0x1p-52;
     return relaxation;
+}
+
+void crease_relaxation_add_gaps(crease_relaxation *relaxation, const crease_gap *gaps, slong count)
+{
+    const crease_net *net = relaxation->net;
+    const slong first = net->neurons - count;
+    relaxation->gaps =
+        memcpy(crease_alloc(count, sizeof *gaps), gaps, (size_t)count * sizeof *gaps);
+    for (slong b = relaxation->first_block[0]; b < relaxation->first_block[net->layers]; b++)
+        if (relaxation->blocks[b].first >= first)
+            relaxation->blocks[b].gaps = relaxation->gaps + (relaxation->blocks[b].first - first);
 }
 
 crease_relaxation *crease_relaxation_of_slopes(const crease_net *net, int workers, slong symbols,
@@ -145,6 +156,8 @@ void crease_relaxation_free(crease_relaxation *relaxation)
         flint_free(relaxation->blocks[b].sources);
         flint_free(relaxation->blocks[b].weights);
     }
+    flint_free(relaxation->places);
+    flint_free(relaxation->gaps);
     flint_free(relaxation->blocks);
     flint_free(relaxation->first_block);
     flint_free(relaxation->workers);
@@ -220,6 +233,7 @@ static bool pass_layers(const crease_relaxation *relaxation, relax_worker *self,
         layer++;
     if (known > 0)
         memcpy(self->signs, signs, (size_t)known);
+    self->settled = settled;
     self->columns = COLUMN_INPUTS + net->dim;
     for (self->kept = layer; layer <= net->layers; layer++) {
         bool is_settled = layer < net->layers && first[layer + 1] <= settled;

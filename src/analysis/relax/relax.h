@@ -29,6 +29,16 @@ const crease_interval *crease_relax_hull(crease_relaxation *relaxation, int work
                                          const crease_ball *points, slong count,
                                          const int8_t *signs, slong settled);
 
+/* A gap is the output of one neuron, over a positive factor, less that of another with the same
+ * slope. It stands in a network as a later neuron, whose form is the same difference before the
+ * activation. So it is its form times something between 1 and the slope, and small if that is. */
+typedef struct {
+    slong neurons[2];
+} crease_gap;
+
+/* Takes the last `count` neurons, whole layers that are never settled, for these gaps. */
+void crease_relaxation_add_gaps(crease_relaxation *relaxation, const crease_gap *gaps, slong count);
+
 /* A relaxation of derivatives instead, along the directions of norm at most 1. */
 crease_relaxation *crease_relaxation_of_slopes(const crease_net *net, int workers, slong symbols,
                                                crease_norm norm);
