@@ -163,6 +163,8 @@ class Job:
             return _box_text(value)
         if kind == "Model":
             return self._model_word(value, None, set(self._operands))
+        if kind == "Path" and path_of(value) == "-":
+            raise Error('name a file, since "-" is the standard output of the command line')
         if kind == "Path" or is_path(value):
             return path_of(value)
         if kind == "Labels":

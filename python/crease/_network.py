@@ -238,8 +238,7 @@ class Network:
     @command("certify")
     def certify(self, output: Path, **options: Any) -> Counts:
         """Counts, and writes a proof of the counts that crease.check and crease-check verify."""
-        if path_of(output) == "-":
-            raise Error("name a file for the certificate")
+        output = path_of(output)  # None would mean standard output
         return Counts(*report_of("certify", self._job("certify"), {"output": output, **options}))
 
     @command("topology")
@@ -337,7 +336,7 @@ def report_of(name: str, job: Job, options: Mapping[str, Any]) -> tuple[dict[str
     path = path_of(output)
     outcome = job.run(options, as_json=path.lower().endswith(_OWN_FORMATS.get(name, ())))
     if not path.lower().endswith(".json"):
-        return (fields_of(outcome) if path != "-" else {}), outcome.status
+        return fields_of(outcome), outcome.status
     with open(path, encoding="utf-8") as file:
         return json.load(file), outcome.status
 

@@ -213,7 +213,8 @@ def test_a_property_is_proved_or_refuted() -> None:
     assert (found.result, found.exit_status) == ("sat", 1)
     assert (found.counterexample.input, found.counterexample.output) == ([Fraction(1, 3)], [1])
     assert Path("result.txt").read_text().startswith("sat\n")
-    safe = net.prove(Path("four.vnnlib"))
+    safe = net.prove(Path("four.vnnlib"), certificate="four.cert")
+    assert safe.certified and crease.check("four.cert").accepted
     assert (safe.result, safe.counterexample, safe.exit_status) == ("unsat", None, 0)
     with pytest.raises(crease.Error, match="cannot open"):
         net.prove("missing.vnnlib")

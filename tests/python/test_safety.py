@@ -65,6 +65,8 @@ def test_bad_layers_are_refused(layers: Any, cause: str) -> None:
         (lambda net: net.locate(np.ones((4, 3))), "^points: row 1 has 3 columns"),
         (lambda net: net.surface(), "box"),
         (lambda net: net.certify("missing/net.cert"), "cannot write"),
+        (lambda net: net.certify("-"), "`output`: name a file"),
+        (lambda net: net.prove("p.vnnlib", certificate="-"), "`certificate`: name a file"),
         (lambda net: crease.load("missing.onnx"), "cannot open"),
         (lambda net: crease.load("data/examples/tanh.onnx"), "Tanh"),
         (lambda net: crease.load(3), "cannot load an int"),
