@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Draw the average degree against log2 of the regions, for docs/degree.md.
 
-Usage: draw.py CREASE FIGURE.svg. Needs Matplotlib. The trained networks' counts are those of
+Usage: figure.py CREASE FIGURE.svg. Needs Matplotlib. The trained networks' counts are those of
 data/grid/expected.jsonl, and the two families are counted afresh.
 """
 
