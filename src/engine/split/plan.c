@@ -264,14 +264,9 @@ void crease_plan_set_epsilon(split_plan *plan, double epsilon)
     plan->gamma = (double)(plan->fan_in + 2 * plan->space.size + 4) * epsilon;
 }
 
-crease_status crease_plan_init(split_plan *plan, const crease_net *net, const crease_box *box,
-                               bool cells, crease_error *err)
+static void fill_plan(split_plan *plan)
 {
-    *plan = (split_plan){.cells = cells, .isa = crease_best_isa()};
-    crease_status status = crease_split_space_init(&plan->space, net, box, err);
-    if (status != CREASE_OK)
-        return status;
-    net = &plan->space.net;
+    const crease_net *net = &plan->space.net;
     plan->integers = crease_alloc(1, sizeof(crease_lazy_maker));
     crease_lazy_maker_init(plan->integers, net);
     plan->stride = (plan->space.size + 1) * LANES;
@@ -301,7 +296,27 @@ crease_status crease_plan_init(split_plan *plan, const crease_net *net, const cr
     crease_plan_set_folding(plan, space_is_huge(&plan->space) ? FOLD_NEVER : FOLD_IF_IT_PAYS);
     plan->most_terms = FLINT_MAX(plan->most_terms, plan->space.size + net->neurons);
     crease_plan_set_epsilon(plan, DBL_EPSILON);
-    return CREASE_OK;
+}
+
+crease_status crease_plan_init(split_plan *plan, const crease_net *net, const crease_box *box,
+                               bool cells, crease_error *err)
+{
+    *plan = (split_plan){.cells = cells, .isa = crease_best_isa()};
+    crease_status status = crease_split_space_init(&plan->space, net, box, err);
+    if (status == CREASE_OK)
+        fill_plan(plan);
+    return status;
+}
+
+crease_status crease_plan_init_for_trace(split_plan *plan, const crease_net *net,
+                                         const crease_box *box, crease_error *err)
+{
+    *plan = (split_plan){.cells = true, .isa = crease_best_isa()};
+    crease_status status = crease_split_space_init(&plan->space, net, box, err);
+    crease_split_space_keep_apex(&plan->space);
+    if (status == CREASE_OK)
+        fill_plan(plan);
+    return status;
 }
 
 void crease_plan_clear(split_plan *plan)

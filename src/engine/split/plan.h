@@ -76,6 +76,10 @@ crease_status crease_plan_init(split_plan *plan, const crease_net *net, const cr
                                bool cells, crease_error *err);
 void crease_plan_clear(split_plan *plan);
 
+/* The same with cells, and never in a central space: a trace needs a finite vertex in each cone. */
+crease_status crease_plan_init_for_trace(split_plan *plan, const crease_net *net,
+                                         const crease_box *box, crease_error *err);
+
 /* Only a test has reason to call these. The first sets gamma too. */
 void crease_plan_set_epsilon(split_plan *plan, double epsilon);
 void crease_plan_set_folding(split_plan *plan, split_folding folding);

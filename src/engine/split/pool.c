@@ -337,7 +337,7 @@ crease_status crease_split_trace(fmpz *leaves, const crease_goal *goal,
                                  const crease_walk_options *options, crease_error *err)
 {
     split_plan plan;
-    crease_status status = crease_plan_init(&plan, goal->net, goal->box, true, err);
+    crease_status status = crease_plan_init_for_trace(&plan, goal->net, goal->box, err);
     if (status == CREASE_OK && !crease_trace_fits(&plan.space, goal))
         status = CREASE_EUNSUPPORTED;
     if (status == CREASE_OK) {

@@ -323,6 +323,15 @@ crease_status crease_split_space_init(split_space *space, const crease_net *net,
     return CREASE_OK;
 }
 
+void crease_split_space_keep_apex(split_space *space)
+{
+    if (space->kind == SPACE_CENTRAL) {
+        space->kind = SPACE_ORTHANTS;
+        space->walls = 1;
+        space->size++;
+    }
+}
+
 void crease_split_space_clear(split_space *space)
 {
     crease_net_clear(&space->net);

@@ -37,6 +37,9 @@ crease_status crease_split_space_init(split_space *space, const crease_net *net,
                                       const crease_box *box, crease_error *err);
 void crease_split_space_clear(split_space *space);
 
+/* Gives a central space coordinate 0 after all, so that its apex is a vertex. */
+void crease_split_space_keep_apex(split_space *space);
+
 /* Whether a huge cube stands in for R^d. Doubles decide nothing there. */
 static inline bool space_is_huge(const split_space *space)
 {

@@ -10,11 +10,10 @@
 #include "base/memory.h"
 #include "exact/echelon.h"
 
-/* A huge cube's walls are no rows, and a central space lacks the one finite vertex. The basis must
- * be of neurons, and not of conditions. */
+/* A huge cube's walls are no rows. The basis must be of neurons, and not of conditions. */
 bool crease_trace_fits(const split_space *space, const crease_goal *goal)
 {
-    return goal_layers(goal) > 0 && !space_is_huge(space) && space->kind != SPACE_CENTRAL;
+    return goal_layers(goal) > 0 && !space_is_huge(space);
 }
 
 /* Orders the inputs so that the first k basis neurons are independent on the first k inputs. */
@@ -312,18 +311,37 @@ static bool find_common(uint64_t *common, const split_worker *worker, const spli
     return independent;
 }
 
-/* Whether as many of these facets are functions of a layer's live neurons as there are of those. */
-static bool fix_layer(const split_worker *worker, const uint64_t *slots, slong words, slong layer)
+/* Whether a slot's row is a function of the live neurons of a waist. */
+static bool lies_behind(const split_worker *worker, slong slot, slong waist)
 {
-    const slong *first = worker->plan->space.net.first + layer;
-    slong spare = 0;
-    for (slong slot = worker->trace->walls - 1; (slot = set_next(slots, words, slot + 1)) >= 0;) {
-        const slong neuron = worker->slot_neuron[slot];
-        spare += neuron >= first[1] || (neuron >= first[0] && worker_passes_on(worker, neuron));
+    const slong *first = worker->plan->space.net.first + waist, neuron = worker->slot_neuron[slot];
+    return slot >= worker->trace->walls &&
+           (neuron >= first[1] || (neuron >= first[0] && worker_passes_on(worker, neuron)));
+}
+
+/* The last waist before `layer` whose live neurons are fixed by these independent facets, or -1. */
+static slong fixed_waist(const split_worker *worker, const uint64_t *slots, slong words,
+                         slong layer)
+{
+    const slong *first = worker->plan->space.net.first;
+    while (--layer >= 0) {
+        slong spare = worker->trace->is_waist[layer] ? 0 : -worker->size;
+        for (slong slot = -1; (slot = set_next(slots, words, slot + 1)) >= 0;)
+            spare += lies_behind(worker, slot, layer);
+        for (slong i = first[layer]; i < first[layer + 1] && spare >= 0; i++)
+            spare -= worker_passes_on(worker, i);
+        if (spare >= 0)
+            break;
     }
-    for (slong i = first[0]; i < first[1] && spare >= 0; i++)
-        spare -= worker_passes_on(worker, i);
-    return spare >= 0;
+    return layer;
+}
+
+/* Drops the rows that a neuron of `layer` does not need, since the others fix a waist before it. */
+static void drop_unneeded(uint64_t *slots, const split_worker *worker, slong words, slong layer)
+{
+    const slong waist = fixed_waist(worker, slots, words, layer);
+    for (slong slot = -1; waist >= 0 && (slot = set_next(slots, words, slot + 1)) >= 0;)
+        set_put(slots, slot, lies_behind(worker, slot, waist));
 }
 
 bool crease_trace_is_tie(split_worker *worker, const split_cone *cone, int lane, slong layer,
@@ -332,10 +350,9 @@ bool crease_trace_is_tie(split_worker *worker, const split_cone *cone, int lane,
     const crease_arena mark = worker->arena;
     slong *list = arena_take(&worker->arena, (size_t)cone->count * sizeof(slong));
     uint64_t *common = arena_take(&worker->arena, (size_t)cone->words * sizeof(uint64_t));
-    bool tied = false;
-    if (find_common(common, worker, cone, list, list_candidates(list, cone, lane, candidates)))
-        for (slong l = layer - 1; l >= 0 && !tied; l--)
-            tied = worker->trace->is_waist[l] && fix_layer(worker, common, cone->words, l);
+    const slong count = list_candidates(list, cone, lane, candidates);
+    const bool tied = find_common(common, worker, cone, list, count) &&
+                      fixed_waist(worker, common, cone->words, layer) >= 0;
     worker->arena = mark;
     return tied;
 }
@@ -388,6 +405,8 @@ slong crease_trace_name_least(split_worker *worker, const split_cone *cone, int 
     uint64_t *common = arena_take(&worker->arena, (size_t)words * sizeof(uint64_t));
     trace->names[0] = 0;
     if (find_common(common, worker, cone, face, count)) {
+        if (trace->codimension > 0) /* a vanishing row holds every face, needed or not */
+            drop_unneeded(common, worker, words, worker->plan->layer_of[neuron]);
         count = trace_name_slots(trace->names + !touches, trace, common, words) - trace->names;
     } else {
         load_slots(worker, common, words);

@@ -167,6 +167,28 @@ INLINE void write_leaf(split_worker *worker, slong codimension)
     worker->degrees[0] += codimension == 0; /* for the progress line */
 }
 
+/* The lane that divides the vertices most evenly. The others then miss larger cells, and their
+ * signs are proved less often. A byte counts each lane, so only the first 255 vertices have a say.
+ */
+INLINE int most_even_lane(const split_cone *cone, unsigned cutting)
+{
+    int best = lowest_bit(cutting);
+    if (!without_first(without_first(cutting)))
+        return best;
+    uint64_t positive = 0, negative = 0, most = 0;
+    for (slong v = 0; v < FLINT_MIN(cone->count, UINT8_MAX); v++) {
+        positive += bits_to_bytes(positive_lanes(cone->tag[v]));
+        negative += bits_to_bytes(negative_lanes(cone->tag[v]));
+    }
+    for (; cutting; cutting = without_first(cutting)) {
+        const int lane = lowest_bit(cutting);
+        const uint64_t pairs = (positive >> 8 * lane & 0xFF) * (negative >> 8 * lane & 0xFF);
+        best = pairs > most ? lane : best;
+        most = pairs > most ? pairs : most;
+    }
+    return best;
+}
+
 static void trace_cone(split_worker *worker, const split_cone *cone, split_list open, slong layer);
 
 /* `open` holds the lanes whose signs were not settled above this cone. */
@@ -181,7 +203,7 @@ static void trace_batch(split_worker *worker, split_batch *batch, const split_co
         trace_cone(worker, cone, batch->rest, batch->layer);
         return;
     }
-    const int lane = lowest_bit(cutting);
+    const int lane = most_even_lane(cone, cutting);
     worker->credit -= cone->count;
     if (trace_is_writing(worker))
         write_split(worker, cone, lane, batch->lanes.neurons[lane]);
@@ -207,7 +229,7 @@ static void trace_batch(split_worker *worker, split_batch *batch, const split_co
         const split_cone *child = side + (fork.sign > 0 ? TURN_POSITIVE : TURN_NEGATIVE);
         if (fork.sign == 0)
             crease_trace_face(&middle, child, slot, &worker->arena);
-        trace_batch(worker, batch, fork.sign == 0 ? &middle : child, without_first(cutting));
+        trace_batch(worker, batch, fork.sign == 0 ? &middle : child, cutting ^ 1U << lane);
     }
     worker->top = top;
     worker->arena = mark;
