@@ -45,7 +45,7 @@ CLEANFILES =
 man_MANS =
 EXTRA_DIST = LICENSE crease.sh data docs tests/fixtures bench/certificate.sh bench/common.sh \
 	bench/count.sh bench/depth.py bench/diameter.sh bench/listing.sh bench/python.py \
-	bench/redund.sh bench/run.sh bench/scale.sh bench/search.sh
+	bench/properties.sh bench/redund.sh bench/run.sh bench/scale.sh bench/search.sh
 
 include src/base/local.mk
 include src/exact/local.mk

@@ -50,12 +50,35 @@ static void flatten_outputs(trial *t)
                 fmpq_neg(out->weight + k, out->weight + k);
 }
 
+/* Pairs of equal neurons cancel with large weights, so the error bounds grow and the values do not.
+ */
+static void too_deep_to_relax(trial *t)
+{
+    test_net_dense(&t->net, &t->rng, (const slong[]){2, 4, 2, 0});
+    crease_form *pre = crease_forms_new(2);
+    crease_form_set(pre, t->net.out);
+    for (int l = 0; l < 14; l++) {
+        crease_form_set(pre + 1, pre);
+        ASSERT_OK(
+            crease_net_add_layer(&t->net, pre, (const fmpq[]){{-1, 2}, {-1, 2}}, 2, NULL, &err));
+        crease_form_clear(pre);
+        crease_form_init(pre);
+        crease_form_push(pre, t->net.dim + t->net.neurons - 2, &(const fmpq){1001, 1});
+        crease_form_push(pre, t->net.dim + t->net.neurons - 1, &(const fmpq){-1000, 1});
+    }
+    crease_form_set(pre + 1, t->net.out + 1);
+    ASSERT_OK(crease_net_set_outputs(&t->net, pre, 2, NULL, &err));
+    crease_forms_free(pre, 2);
+}
+
 static void trial_init(trial *t, int seed)
 {
     *t = (trial){.seed = seed, .rng = crease_rng_seeded((uint64_t)seed)};
     setenv("CREASE_SIMD", seed % 7 ? "best" : "portable", 1);
     if (seed % 20 == 19) {
         test_net_dense(&t->net, &t->rng, (const slong[]){2, 7, 7, 3, 0});
+    } else if (seed % 40 == 2) {
+        too_deep_to_relax(t);
     } else {
         test_net_degenerate(&t->net, &t->rng, seed % 5 ? 3 : MAX_DIM, 7);
         test_net_small_outputs(&t->net, &t->rng, draw(t, 1, MAX_OUTPUTS));

@@ -10,6 +10,8 @@
 /* Up to here the split engine takes a box, and only it can skip. */
 enum { MAX_SPLIT_DIM = 12 };
 
+enum { EDGES = 4, LEAST_BUDGET = 16, REGIONS_PER_RELAXATION = 64 };
+
 #define GLANCE_ESTIMATES 1000
 #define GLANCE_WORK 0x1p31
 
@@ -76,7 +78,8 @@ double crease_branch_bound(const crease_branch *branch, crease_view *view)
 
 slong crease_branch_budget(const crease_branch *branch, double most, double work)
 {
-    return (slong)fmin(fmin(most, work / branch->terrain->cost), 16 + branch->regions / 16);
+    return (slong)fmin(fmin(most, work / branch->terrain->cost),
+                       LEAST_BUDGET + branch->regions / REGIONS_PER_RELAXATION);
 }
 
 /* Returns whether the candidate, which has found something, changed places with the best. */
@@ -118,8 +121,39 @@ void crease_branch_try(crease_branch *branch, const crease_ball *point)
     candidate_clear(&candidate, dim);
 }
 
-/* As if the neurons that may change sign were hyperplanes in general position. */
-static double guess_regions(const crease_view *view)
+/* As if the creases were a grid, with as many across each side as signs change along its edges. */
+static double regions_of_grid(crease_branch *branch, int worker)
+{
+    const crease_net *net = &branch->terrain->net;
+    crease_ball *corner = crease_alloc(net->dim, sizeof(crease_ball));
+    bool *positive = crease_alloc(net->neurons, sizeof(bool));
+    for (slong j = 0; j < net->dim; j++)
+        corner[j].middle = 1;
+    double regions = 1;
+    for (slong j = 0; j < net->dim; j++) {
+        slong changes = 0;
+        for (int k = 0; k < 2 * EDGES; k++) {
+            for (slong other = 0; k % 2 == 0 && other < net->dim; other++)
+                corner[other].middle = crease_rng_next(&branch->rng) % 2 ? 1 : -1;
+            corner[j].middle *= -1;
+            crease_view view = {
+                .terrain = branch->terrain, .worker = worker, .points = corner, .count = 1};
+            crease_view_relax(&view);
+            for (slong i = 0; i < net->neurons; i++) {
+                changes += k % 2 && positive[i] != (crease_view_sign(&view, NULL, i) > 0);
+                positive[i] = crease_view_sign(&view, NULL, i) > 0;
+            }
+        }
+        regions *= 1 + (double)changes / EDGES;
+    }
+    flint_free(corner);
+    flint_free(positive);
+    return regions;
+}
+
+/* As if the neurons that may change sign were hyperplanes in general position, or as a grid if that
+ * gives fewer. */
+static double guess_regions(crease_branch *branch, const crease_view *view)
 {
     const crease_net *net = &view->terrain->net;
     slong open = 0;
@@ -128,7 +162,9 @@ static double guess_regions(const crease_view *view)
     double sum = 1, choices = 1;
     for (slong k = 0; k < FLINT_MIN(net->dim, open) && sum < 0x1p100; k++)
         sum += choices *= (double)(open - k) / (double)(k + 1);
-    return sum;
+    return view->ranges && net->dim <= MAX_SPLIT_DIM && sum > REGIONS_PER_RELAXATION * LEAST_BUDGET
+               ? fmin(sum, regions_of_grid(branch, view->worker))
+               : sum;
 }
 
 static void glance(crease_branch *branch, int worker)
@@ -139,7 +175,8 @@ static void glance(crease_branch *branch, int worker)
     crease_view whole = {
         .terrain = terrain, .worker = worker, .points = branch->lots->box, .count = 1};
     branch->lots->bound = crease_branch_bound(branch, &whole);
-    branch->regions = guess_regions(&whole);
+    if (!crease_branch_is_done(branch))
+        branch->regions = guess_regions(branch, &whole);
     if (terrain->net.dim == 0) {
         crease_branch_try(branch, NULL);
         drop_lot(branch);
@@ -225,6 +262,9 @@ static crease_status leaf(void *context, crease_cursor *cursor, crease_error *er
     const crease_terrain *terrain = branch->terrain;
     crease_view view;
     if (!may_hold_better(&view, self, cursor))
+        return CREASE_OK;
+    crease_view_sharpen(&view);
+    if (crease_branch_is_hopeless(branch, branch->goal.bound(branch->goal.context, &view)))
         return CREASE_OK;
     crease_candidate candidate;
     candidate_init(&candidate, terrain->net.dim);

@@ -19,6 +19,7 @@ typedef struct {
     crease_ball *at, *best; /* of radius 0 */
     double height;          /* the estimate at `best` */
     slong term;             /* that decided the last estimate */
+    double *heading;
     crease_band *band;
 } climber;
 
@@ -30,6 +31,7 @@ static void climber_init(climber *self, crease_branch *branch, int worker)
                       .dim = dim,
                       .at = crease_alloc(2 * dim, sizeof(crease_ball)),
                       .height = -INFINITY,
+                      .heading = crease_alloc(dim, sizeof(double)),
                       .band = crease_alloc(1, crease_band_size(dim))};
     self->best = self->at + dim;
 }
@@ -38,6 +40,7 @@ static void climber_clear(climber *self)
 {
     flint_free(self->at);
     flint_free(self->band);
+    flint_free(self->heading);
 }
 
 /* From -1 to 1. */
@@ -62,37 +65,84 @@ static void estimate(climber *self)
     }
 }
 
-/* Steps have the gradient's signs. Without one they are random, and start from the best point.
- * Returns false on a plateau. */
-static bool step(climber *self, const crease_ball *box, double length)
-{
-    const crease_terrain *terrain = self->branch->terrain;
-    bool moving = self->term < 0;
-    if (self->term >= 0)
-        crease_relax_band(self->band, terrain->relaxation, self->worker, self->term);
-    for (slong j = 0; j < self->dim; j++) {
-        const double size = box ? length * box[j].radius : length, rate = self->band->weights[j];
-        double z = self->term < 0 ? self->best[j].middle + size * uniform(self)
-                                  : self->at[j].middle + size * ((rate > 0) - (rate < 0));
-        z = rint(z / GRAIN) * GRAIN;
-        const double next = terrain->options.box ? fmax(-1, fmin(1, z)) : z;
-        moving |= next != self->at[j].middle;
-        self->at[j].middle = next;
-    }
-    return moving;
-}
-
 static bool is_stopped(const climber *self)
 {
     return crease_run_stopped(self->branch->terrain->options.run);
 }
 
-static void ascend(climber *self, const crease_ball *box, double length)
+/* Returns whether the coordinate changed. */
+static bool move(climber *self, slong j, double z)
 {
-    for (int k = 0; k < STEPS && !is_stopped(self) && step(self, box, length); k++) {
+    const double before = self->at[j].middle;
+    z = rint(z / GRAIN) * GRAIN;
+    self->at[j].middle = self->branch->terrain->options.box ? fmax(-1, fmin(1, z)) : z;
+    return self->at[j].middle != before;
+}
+
+/* That of the last estimate, which must have a term. */
+static double *gradient(const climber *self)
+{
+    crease_relax_band(self->band, self->branch->terrain->relaxation, self->worker, self->term);
+    return self->band->weights;
+}
+
+/* Shrinking steps with the gradient's signs, which cross a box of many sides quickly. Without a
+ * gradient they are random, and start from the best point. */
+static void stride(climber *self, double length)
+{
+    for (int k = 0; k < STEPS && !is_stopped(self); k++) {
+        const double *rates = self->term < 0 ? NULL : gradient(self);
+        bool moving = false;
+        for (slong j = 0; j < self->dim; j++)
+            moving |= move(self, j,
+                           rates ? self->at[j].middle + length * ((rates[j] > 0) - (rates[j] < 0))
+                                 : self->best[j].middle + length * uniform(self));
+        if (!moving)
+            return;
         estimate(self);
         length *= SHRINKING;
     }
+}
+
+/* Moves the heading to the shortest vector between it and the gradient, which is first cleared of
+ * what leads out of the box. Returns its largest entry. */
+static double turn(climber *self, bool afresh)
+{
+    double *rates = gradient(self), *heading = self->heading, toward = 0, square = 0, most = 0;
+    for (slong j = 0; j < self->dim; j++) {
+        const double z = self->best[j].middle;
+        if (self->branch->terrain->options.box && fabs(z) == 1 && z * rates[j] > 0)
+            rates[j] = 0;
+        toward += heading[j] * (heading[j] - rates[j]);
+        square += (heading[j] - rates[j]) * (heading[j] - rates[j]);
+    }
+    const double share = afresh || square == 0 ? 1 : fmax(0, fmin(1, toward / square));
+    for (slong j = 0; j < self->dim; j++) {
+        heading[j] += share * (rates[j] - heading[j]);
+        most = fmax(most, fabs(heading[j]));
+    }
+    return most;
+}
+
+/* Steps from the best point that mix the gradients on both sides of a ridge, and so follow it. */
+static void creep(climber *self, double length)
+{
+    bool afresh = true;
+    for (int k = 0; k < 2 * STEPS && self->term >= 0 && !is_stopped(self); k++) {
+        const double most = turn(self, afresh), before = self->height;
+        if (most == 0 || length < GRAIN)
+            return;
+        for (slong j = 0; j < self->dim; j++)
+            move(self, j, self->best[j].middle + length * (self->heading[j] / most));
+        estimate(self);
+        length *= self->height > before ? 1.5 : 0.6;
+        afresh = self->height > before && k % 4 == 3;
+    }
+}
+
+static void ascend(climber *self, double length)
+{
+    (self->term < 0 ? stride : creep)(self, length);
 }
 
 static void propose(const climber *self)
@@ -135,7 +185,10 @@ void crease_branch_climb(crease_branch *branch, int worker, slong estimates)
         const slong number = branch->climbs++;
         const double scale = boxed ? box_scales[number % 3] : open_scales[number % 5];
         sample(&self, number > 0 ? scale : 0, number % 2 ? SAMPLES : 1);
-        ascend(&self, NULL, boxed ? 0.5 : scale / 2);
+        if (number % 2)
+            ascend(&self, boxed ? 0.125 : scale / 8);
+        else
+            stride(&self, boxed ? 0.5 : scale / 2);
         propose(&self);
     }
     climber_clear(&self);
@@ -149,7 +202,10 @@ void crease_branch_probe(crease_branch *branch, int worker, const crease_ball *p
     memcpy(self.at, point, (size_t)self.dim * sizeof(crease_ball));
     estimate(&self);
     if (self.height > branch->tried) {
-        ascend(&self, box, 0.5);
+        double length = 0;
+        for (slong j = 0; j < self.dim; j++)
+            length = fmax(length, box[j].radius / 2);
+        ascend(&self, length);
         propose(&self);
     }
     climber_clear(&self);

@@ -20,6 +20,7 @@ typedef struct {
     crease_norm norm;
     crease_net net;            /* the terrain's, with inputs in their own units */
     crease_relaxation *slopes; /* NULL if the terrain has no relaxation */
+    double *halves;            /* the terrain's, rounded */
     workspace *spaces;
     const crease_branch *branch;
 } steepness;
@@ -35,45 +36,74 @@ static workspace *space_of(const steepness *self, int worker)
     return space;
 }
 
-/* Along a direction v of norm 1, the outputs' derivatives are M v, each to within its slack. Adding
- * slack to a row in one more column keeps that so for the norm inf. */
-static double bound_slopes(const steepness *self, int worker, double enough)
+static double *slacks_of(const steepness *self, const workspace *space)
 {
-    const slong dim = self->net.dim, outputs = self->net.outputs;
-    const workspace *space = self->spaces + worker;
-    double *scratch = space->entries + outputs * dim, *slacks = scratch + outputs * dim, most = 0;
-    for (slong k = 0; k < outputs; k++) {
-        crease_relax_band(space->band, self->slopes, worker, k);
-        slacks[k] = space->band->slack;
-        for (slong j = 0; j < dim; j++)
-            space->entries[k * dim + j] = space->band->weights[j];
+    return space->entries + 2 * self->net.outputs * self->net.dim;
+}
+
+static bool fill_from_relaxation(const steepness *self, const workspace *space,
+                                 const crease_view *view)
+{
+    const crease_net *net = &self->net;
+    const int8_t *known = view->cursor ? crease_cursor_known_signs(view->cursor) : NULL;
+    for (slong i = 0; i < net->neurons; i++)
+        space->signs[i] = (int8_t)crease_view_sign(view, known, i);
+    const slong settled = view->is_point ? net->neurons
+                          : view->cursor ? crease_cursor_settled(view->cursor)
+                                         : 0;
+    if (!crease_relax_slopes(self->slopes, view->worker, space->signs, settled))
+        return false;
+    for (slong k = 0; k < net->outputs; k++) {
+        crease_relax_band(space->band, self->slopes, view->worker, k);
+        slacks_of(self, space)[k] = space->band->slack;
+        for (slong j = 0; j < net->dim; j++)
+            space->entries[k * net->dim + j] = space->band->weights[j];
     }
-    const bool by_rows = self->norm == CREASE_NORM_INF;
-    const slong rows = by_rows ? 1 : outputs;
+    return true;
+}
+
+/* The slack bounds the 1-norm of a row's error, and so each dual norm. A half-width in the range
+ * checked is rounded by at most 2^-53 of itself, as is the quotient; the factor pays for the sum.
+ */
+static bool fill_from_map(const steepness *self, const workspace *space, const crease_view *view)
+{
+    const slong dim = self->net.dim;
+    for (slong k = 0; k < self->net.outputs; k++) {
+        double slack = 0x1p-900;
+        for (slong j = 0; j < dim; j++) {
+            const crease_ball rate = view->map[k * (dim + 1) + 1 + j];
+            const double half = self->halves[j], entry = rate.middle / half;
+            if (!(half > 0x1p-100 && half < 0x1p100 && fabs(entry) + rate.radius < 0x1p90))
+                return false;
+            space->entries[k * dim + j] = entry;
+            slack += rate.radius / half + fabs(entry) * 0x1p-52;
+        }
+        slacks_of(self, space)[k] = 2 * slack;
+    }
+    return true;
+}
+
+/* Along a direction v of norm 1, the outputs' derivatives are M v, each to within its slack. In the
+ * norm inf each row counts on its own. */
+static double bound(void *context, crease_view *view)
+{
+    const steepness *self = context;
+    const slong dim = self->net.dim, outputs = self->net.outputs;
+    const workspace *space = space_of(self, view->worker);
+    if (dim == 0 || !(view->map ? fill_from_map(self, space, view)
+                                : self->slopes && fill_from_relaxation(self, space, view)))
+        return INFINITY;
+    const double enough = view->is_point ? 0 : self->branch->floor;
+    const slong rows = self->norm == CREASE_NORM_INF ? 1 : outputs;
+    double *scratch = space->entries + outputs * dim, most = 0;
     for (slong k = 0; k < outputs; k += rows) {
-        const double slack = crease_norm_bound(slacks + k, scratch, rows, 1, self->norm, 0);
+        const double slack =
+            crease_norm_bound(slacks_of(self, space) + k, scratch, rows, 1, self->norm, 0);
         const double middle = crease_norm_bound(space->entries + k * dim, scratch, rows, dim,
                                                 self->norm, enough - slack);
         most = fmax(most, (middle + slack) * (1 + 0x1p-51));
     }
     return most;
-}
-
-static double bound(void *context, crease_view *view)
-{
-    const steepness *self = context;
-    if (!self->slopes || self->net.dim == 0)
-        return INFINITY;
-    const workspace *space = space_of(self, view->worker);
-    const int8_t *known = view->cursor ? crease_cursor_known_signs(view->cursor) : NULL;
-    for (slong i = 0; i < self->net.neurons; i++)
-        space->signs[i] = (int8_t)crease_view_sign(view, known, i);
-    const slong settled = view->is_point ? self->net.neurons
-                          : view->cursor ? crease_cursor_settled(view->cursor)
-                                         : 0;
-    return crease_relax_slopes(self->slopes, view->worker, space->signs, settled)
-               ? bound_slopes(self, view->worker, view->is_point ? 0 : self->branch->floor)
-               : INFINITY;
 }
 
 static void measure(crease_candidate *candidate, const steepness *self,
@@ -150,6 +180,9 @@ crease_status crease_lipschitz(crease_extreme *constant, const crease_net *net, 
     steepness self = {.norm = norm,
                       .spaces = crease_alloc(terrain.workers, sizeof(workspace)),
                       .branch = &branch};
+    self.halves = crease_alloc(terrain.net.dim, sizeof(double));
+    for (slong j = 0; j < terrain.net.dim; j++)
+        self.halves[j] = crease_number_get_double(terrain.half + j);
     crease_net_init(&self.net, 0);
     crease_terrain_unscaled(&self.net, &terrain);
     if (terrain.relaxation)
@@ -165,6 +198,7 @@ crease_status crease_lipschitz(crease_extreme *constant, const crease_net *net, 
         flint_free(space->band);
     }
     flint_free(self.spaces);
+    flint_free(self.halves);
     crease_relaxation_free(self.slopes);
     crease_net_clear(&self.net);
     crease_branch_clear(&branch);

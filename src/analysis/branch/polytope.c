@@ -126,7 +126,7 @@ static slong bits_of_any_solution(const crease_polytope *polytope)
 {
     const slong size = FLINT_MIN(polytope->dim, polytope->count) + 2;
     const slong bits = _fmpz_vec_max_bits(polytope->rows, polytope->count * (polytope->dim + 1));
-    return size * (FLINT_ABS(bits) + (slong)FLINT_BIT_COUNT((ulong)size) + 1);
+    return size * (FLINT_ABS(bits) + (slong)fmpz_bits(&(fmpz){size}) + 1);
 }
 
 /* On R^d it then looks for one of modest size. */

@@ -195,6 +195,25 @@ static void bracket(ladder *self)
     crease_rationals_free(radius, 2);
 }
 
+/* With many inputs the search may never end, and this is then the lower bound that a stop leaves.
+ */
+static void push_lower(ladder *self)
+{
+    const crease_extreme *result = self->result;
+    fmpq *radius = crease_rationals_new(2), *unproved = radius + 1;
+    fmpq_mul_2exp(unproved, result->lower.value, 2);
+    for (int k = 0; k < BISECTIONS && !fmpq_is_zero(unproved) && !is_over(self); k++) {
+        if (!result->upper.infinite && fmpq_cmp(unproved, result->upper.value) > 0)
+            fmpq_set(unproved, result->upper.value);
+        fmpq_add(radius, result->lower.value, unproved);
+        fmpq_div_2exp(radius, radius, 1);
+        glance(self, radius);
+        if (fmpq_cmp(result->lower.value, radius) < 0)
+            fmpq_set(unproved, radius);
+    }
+    crease_rationals_free(radius, 2);
+}
+
 static void ball_init(ball *self, const ladder *owner, const crease_terrain *terrain)
 {
     const slong dim = terrain->net.dim;
@@ -312,8 +331,10 @@ crease_status crease_radius(crease_extreme *distance, const crease_net *net, con
     distance->lower.infinite = 0;
     if (find_leads(&self))
         take_point(&self, NULL, NULL);
-    if (crease_can_relax(box ? crease_box_free_inputs(box) : net->dim, net->neurons + self.count))
+    if (crease_can_relax(box ? crease_box_free_inputs(box) : net->dim, net->neurons + self.count)) {
         bracket(&self);
+        push_lower(&self);
+    }
     status = close_in(&self, err);
     crease_clause_clear(&self.clause);
     crease_forms_free(self.leads, self.count);

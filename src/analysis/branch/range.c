@@ -87,27 +87,20 @@ static void evaluate(crease_candidate *candidate, void *context, crease_terrain 
 }
 
 /* A bound from the exact row, whose error is relative to the row and not to the weights that
- * cancelled in it. On a box no coordinate exceeds 1, so the entries' radii add up to the slack; the
- * factor pays for that sum. */
+ * cancelled in it. It is sharp for a constant. */
 static double ceiling_of_row(const crease_view *view, const fmpz *row, const fmpz_t unit)
 {
     const slong dim = view->terrain->net.dim;
-    const bool flat = _fmpz_vec_is_zero(row + 1, dim);
-    if (!flat && !view->terrain->options.box)
-        return INFINITY;
-    crease_band *band = crease_alloc(1, crease_band_size(dim));
+    crease_ball *balls = cursor_take(view->cursor, dim + 1, sizeof(crease_ball));
     fmpq_t entry;
     fmpq_init(entry);
     for (slong j = dim; j >= 0; j--) {
         fmpq_set_fmpz_frac(entry, row + j, unit);
-        const crease_ball ball = crease_ball_from(entry);
-        *(j ? band->weights + j - 1 : &band->constant) = ball.middle;
-        band->slack += 2 * ball.radius;
+        balls[j] = crease_ball_from(entry);
     }
-    const double ceiling = flat ? crease_number_round(entry, MPFR_RNDU)
-                                : crease_band_range(band, dim, view->points, view->count).high;
+    const double ceiling = _fmpz_vec_is_zero(row + 1, dim) ? crease_number_round(entry, MPFR_RNDU)
+                                                           : crease_view_row_ceiling(view, balls);
     fmpq_clear(entry);
-    flint_free(band);
     return ceiling;
 }
 

@@ -4,11 +4,12 @@
 
 #include "base/fail.h"
 #include "base/memory.h"
+#include "cell/cursor.h"
 #include "network/domain.h"
 #include "network/forward.h"
 #include "network/restrict.h"
 
-enum { MAX_SYMBOLS = 256 };
+enum { MAX_SYMBOLS = 256, SAFE_LAYERS = 12, MAX_OPEN_AT_A_POINT = 8 };
 
 /* The doubles of a relaxation, on each thread. */
 #define MAX_RELAXATION 0x1p25
@@ -76,6 +77,24 @@ static void start_relaxation(crease_terrain *terrain, const crease_net *net)
         terrain->relaxation = crease_relaxation_new(net, terrain->workers, terrain->symbols);
 }
 
+/* Error bounds grow with each layer. Where they swamp the values even at one point, a relaxation
+ * costs time and proves nothing. */
+static bool is_too_deep(const crease_terrain *terrain)
+{
+    const crease_net *net = &terrain->net;
+    if (net->layers <= SAFE_LAYERS)
+        return false;
+    crease_ball *point = crease_alloc(net->dim, sizeof(crease_ball));
+    for (slong j = 0; j < net->dim; j++)
+        point[j].middle = 1 / (double)(j + 3);
+    const crease_interval *ranges = crease_relax_hull(terrain->relaxation, 0, point, 1, NULL, 0);
+    flint_free(point);
+    slong open = 0;
+    for (slong i = 0; ranges && i < net->neurons; i++)
+        open += ranges[i].low < -0x1p-10 && ranges[i].high > 0x1p-10;
+    return !ranges || open > MAX_OPEN_AT_A_POINT;
+}
+
 void crease_terrain_init(crease_terrain *terrain, const crease_net *net, const crease_form *terms,
                          slong count, const crease_extreme_options *options)
 {
@@ -96,6 +115,10 @@ void crease_terrain_init(crease_terrain *terrain, const crease_net *net, const c
     for (slong k = 0; k < count; k++)
         terrain->biases[k] = crease_number_round(terrain->net.out[k].bias, MPFR_RNDU);
     start_relaxation(terrain, &terrain->net);
+    if (terrain->relaxation && is_too_deep(terrain)) {
+        crease_relaxation_free(terrain->relaxation);
+        terrain->relaxation = NULL;
+    }
 }
 
 void crease_terrain_use_gaps(crease_terrain *terrain, const crease_net *net, const crease_gap *gaps)
@@ -154,6 +177,37 @@ void crease_view_relax(crease_view *view)
                                          cursor ? crease_cursor_settled(cursor) : 0);
 }
 
+void crease_view_sharpen(crease_view *view)
+{
+    const crease_net *net = &view->terrain->net;
+    view->map = cursor_take(view->cursor, net->outputs * (net->dim + 1), sizeof(crease_ball));
+    view->ceilings = cursor_take(view->cursor, net->outputs, sizeof(double));
+    for (slong k = 0; k < net->outputs; k++) {
+        crease_ball *row = view->map + k * (net->dim + 1);
+        crease_cursor_map(row, view->cursor, k, NULL);
+        view->ceilings[k] = crease_view_row_ceiling(view, row);
+    }
+}
+
+/* The factor pays for the roundings in the slack. */
+double crease_view_row_ceiling(const crease_view *view, const crease_ball *row)
+{
+    const slong dim = view->terrain->net.dim;
+    if (!view->points)
+        return INFINITY;
+    crease_band *band = cursor_take(view->cursor, 1, crease_band_size(dim));
+    *band = (crease_band){row->radius, row->middle};
+    double reach = 1;
+    for (slong k = 0; !view->terrain->options.box && k < view->count * dim; k++)
+        reach = fmax(reach, fabs(view->points[k].middle) + view->points[k].radius);
+    for (slong j = 0; j < dim; j++) {
+        band->weights[j] = row[1 + j].middle;
+        band->slack += row[1 + j].radius * reach;
+    }
+    band->slack *= 2;
+    return crease_band_range(band, dim, view->points, view->count).high;
+}
+
 int crease_view_sign(const crease_view *view, const int8_t *known, slong neuron)
 {
     if (known && known[neuron] != 0)
@@ -181,7 +235,9 @@ static bool is_below_bias(const crease_view *view, const crease_form *form)
 double crease_view_ceiling(const crease_view *view, slong term)
 {
     const crease_terrain *terrain = view->terrain;
-    const double high = view->ranges ? view->ranges[terrain->first_term + term].high : INFINITY;
+    double high = view->ranges ? view->ranges[terrain->first_term + term].high : INFINITY;
+    if (view->map)
+        high = fmin(high, view->ceilings[term]);
     const double bias = terrain->biases[term];
     return bias < high && is_below_bias(view, terrain->net.out + term) ? bias : high;
 }

@@ -20,7 +20,7 @@ typedef struct {
     fmpq *centre, *half; /* per input, and per coordinate */
     crease_weights weights;
     double *biases;                /* per term, rounded up */
-    crease_relaxation *relaxation; /* NULL if it would take too much memory */
+    crease_relaxation *relaxation; /* NULL if it would be too large, or too coarse */
     crease_net with_gaps;          /* what it relaxes instead of net, if this has neurons */
     slong first_term;              /* among its ranges */
     slong symbols;
@@ -61,11 +61,20 @@ typedef struct {
     bool is_point;
     crease_cursor *cursor;         /* NULL off the walk */
     const crease_interval *ranges; /* from the worker's last relaxation, or NULL */
+    crease_ball *map;              /* at a leaf, the terms' rows, if those have been worked out */
+    double *ceilings;              /* from those rows */
     slong term;                    /* left by a goal's bound: the one that decided it, or -1 */
 } crease_view;
 
 /* Sets the ranges, if it can. */
 void crease_view_relax(crease_view *view);
+
+/* Sets the map, in the cursor's memory. Its balls are far narrower than a relaxation's errors,
+ * which matters in a deep network. */
+void crease_view_sharpen(crease_view *view);
+
+/* A proved upper bound on a row of dim + 1 balls. */
+double crease_view_row_ceiling(const crease_view *view, const crease_ball *row);
 
 /* Whether the neuron is proved to be nowhere positive (-1), or nowhere negative (1). `known` is
  * crease_cursor_known_signs, or NULL. */
