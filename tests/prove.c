@@ -226,6 +226,34 @@ START_TEST(a_time_limit_of_zero_claims_nothing)
 }
 END_TEST
 
+START_TEST(a_box_may_be_one_point)
+{
+    crease_net net;
+    test_net_read(&net, TRIANGLE);
+    crease_box box;
+    crease_box_init(&box, 2);
+    fmpq_one(box.low);
+    fmpq_one(box.low + 1);
+    const crease_extreme_options options = {.box = &box};
+    crease_extreme found[2];
+    crease_extreme_init(found);
+    crease_extreme_init(found + 1);
+    ASSERT_OK(crease_range(found, found + 1, &net, &options, &err));
+    for (int k = 0; k < 2; k++)
+        ck_assert(crease_extreme_is_exact(found + k) && fmpq_cmp_ui(found[k].lower.value, 15) == 0);
+    ASSERT_OK(crease_lipschitz(found, &net, CREASE_NORM_2, &options, &err));
+    ck_assert(crease_extreme_is_exact(found) && fmpq_is_zero(found->upper.value));
+    ASSERT_OK(crease_radius(found, &net, box.low, &options, &err));
+    ck_assert(found->lower.infinite == 1 && !found->point);
+    fmpq_zero(box.high);
+    ck_assert_int_eq(crease_difference(found, &net, &net, &options, NULL), CREASE_EINPUT);
+    crease_extreme_clear(found);
+    crease_extreme_clear(found + 1);
+    crease_box_clear(&box);
+    crease_net_clear(&net);
+}
+END_TEST
+
 typedef struct {
     crease_stop_flag stop;
     int calls_left;
@@ -297,6 +325,7 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, only_unsat_gets_a_certificate);
     tcase_add_loop_test(tests, a_needle_is_found, 0, 2);
     tcase_add_test(tests, the_reports_have_their_fields);
+    tcase_add_test(tests, a_box_may_be_one_point);
     tcase_add_test(tests, a_time_limit_of_zero_claims_nothing);
     tcase_add_loop_test(tests, a_stop_leaves_proved_bounds, 0, 3);
 }

@@ -178,7 +178,8 @@ static void glance(crease_branch *branch, int worker)
     if (!crease_branch_is_done(branch))
         branch->regions = guess_regions(branch, &whole);
     if (terrain->net.dim == 0) {
-        crease_branch_try(branch, NULL);
+        if (branch->goal.evaluate)
+            crease_branch_try(branch, branch->lots->box);
         drop_lot(branch);
     } else if (branch->goal.evaluate && !crease_branch_is_done(branch)) {
         crease_branch_climb(branch, worker,
