@@ -10,6 +10,7 @@
 
 /* Past these the walk does better. Each walk starts by preparing the network, so there are few. */
 enum { MAX_LOTS = 32 };
+enum { MANY_SIDES = 32 };
 enum { CLIMB_EVERY = 1024 }; /* halvings, for as many estimates */
 #define MAX_RELAXATIONS 0x1p15
 #define MAX_WORK 0x1p36
@@ -224,7 +225,8 @@ static void leave_lots(splitter *self)
     flint_free(branch->lots);
     branch->lots = crease_alloc(MAX_LOTS, sizeof(crease_lot));
     /* Dividing takes the square of the dimension for each piece. */
-    const bool divide = !crease_run_stopped(branch->terrain->options.run) && self->dim <= MAX_LOTS;
+    const bool divide =
+        !crease_run_stopped(branch->terrain->options.run) && self->dim <= MANY_SIDES;
     if (left.count > 0)
         cover(self, left, divide && branch->best.kind <= CREASE_FOUND_VALUE ? MAX_LOTS : 1);
     qsort(branch->lots, (size_t)branch->lot_count, sizeof(crease_lot), by_bound);
@@ -240,11 +242,13 @@ void crease_branch_narrow(crease_branch *branch, int worker)
         return;
     slong budget =
         crease_branch_budget(branch, fmin(MAX_RELAXATIONS, MAX_BALLS / (double)dim), MAX_WORK);
-    if (!terrain->options.box) {
+    if (!terrain->options.box || dim > MANY_SIDES) { /* halving one side then does little */
         if (branch->goal.evaluate)
             crease_branch_climb(branch, worker, budget / 4);
-        return;
+        budget /= 8;
     }
+    if (!terrain->options.box || crease_branch_is_done(branch))
+        return;
     splitter self = {.branch = branch,
                      .worker = worker,
                      .dim = dim,
