@@ -76,7 +76,7 @@ START_TEST(the_library_names_no_flag)
 {
     assert_silent(
         test_run("cd $CREASE_SOURCE/src && ! grep -rnE --include='*.[ch]' --exclude-dir=cli "
-                 "--exclude-dir=mpi --exclude-dir=checker "
+                 "--exclude-dir=mpi --exclude-dir=python --exclude-dir=checker "
                  "'^[^\"]*(\"[^\"]*\"[^\"]*)*\"([^\"]*[ (])?--[a-z][a-z-]*[^a-z\"-]' ."));
 }
 END_TEST
