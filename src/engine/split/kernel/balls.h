@@ -22,7 +22,7 @@ INLINE void mark_live_terms(split_worker *worker, const split_block *block)
 
 /* Runs the next statement with `term` set to each of a block's terms that is in worker->live. */
 #define EACH_LIVE_TERM(term, worker, block)                                                        \
-    for (slong first_ = 0, (term) = 0; first_ < (block)->term_count; first_ += 64)                   \
+    for (slong first_ = 0, (term) = 0; first_ < (block)->term_count; first_ += 64)                 \
         for (uint64_t left_ = (worker)->live[(size_t)first_ / 64];                                 \
              left_ && ((term) = first_ + lowest_bit(left_), true); left_ &= left_ - 1)
 
