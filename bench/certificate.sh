@@ -17,7 +17,7 @@ redund=$("$here/redund.sh" "$crease" "$model")
 echo "$regions $bytes $redund $writing $checking $small" | awk -v name="$(basename "$model")" '{
     printf "certificate of %s: %d regions, %.0f bytes a region\n", name, $1, $2 / $1
     printf "  redund        %7.0f us a region\n", 1e6 * $3
-    printf "  certify       %7.0f us a region, %.1f times as fast as redund\n", 1e6 * $4 / $1, $3 * $1 / $4
-    printf "  crease-check  %7.0f us a region, %.1f times as fast as redund\n", 1e6 * $7 / $1, $3 * $1 / $7
+    printf "  certify       %7.1f us a region, %.0f times as fast as redund\n", 1e6 * $4 / $1, $3 * $1 / $4
+    printf "  crease-check  %7.1f us a region, %.0f times as fast as redund\n", 1e6 * $7 / $1, $3 * $1 / $7
     printf "  crease-check peaks at %d KB here, and at %d KB on 13 regions\n", $9, $12
 }'
