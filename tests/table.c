@@ -359,9 +359,10 @@ END_TEST
 
 START_TEST(the_kept_study_matches_a_fresh_run)
 {
-    assert_prints("crease table --no-cache data/grid/d2_*.safetensors --format csv > fresh && "
-                  "grep -c -F -x -f fresh data/paper/table.csv",
-                  0, "13\n");
+    assert_prints(
+        "crease table --no-cache data/grid/d2_*.safetensors --certify - --format csv > fresh && "
+        "grep -c -F -x -f fresh data/paper/table.csv",
+        0, "13\n");
 }
 END_TEST
 
