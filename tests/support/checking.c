@@ -35,7 +35,7 @@ bool test_claim_is_true(const struct checker *checker, const char *bytes, size_t
     const struct network *read = &checker->net;
     const struct part *part = checker->parts;
     if (checker->is_closed)
-        return read->inputs > 3 || read->neuron_count > 9 || !test_property_holds(checker, NULL);
+        return read->inputs > 3 || read->function_count > 16 || !test_property_holds(checker, NULL);
     crease_source source = {.bytes = (unsigned char *)bytes, .size = size};
     crease_net net;
     crease_box box;

@@ -15,7 +15,7 @@ bool test_integers_agree(const struct checker *checker, bool accepted, const cha
 
 /* Whether what checker accepted is true. An engine must find the same counts, for the network that
  * the library reads from the same bytes; a NUL must follow them. A property must have no solution,
- * which is tested only up to 3 inputs and 9 neurons. */
+ * which is tested only up to 3 inputs and 16 functions. */
 bool test_claim_is_true(const struct checker *checker, const char *bytes, size_t size);
 
 /* satisfying.c: whether the property that checker has read holds at `point` or, if that is NULL,
