@@ -167,6 +167,28 @@ START_TEST(threads_write_the_same_bytes)
 }
 END_TEST
 
+/* Ten inputs on a box are past the split engine, and ten neurons are past one piece. */
+START_TEST(pivoting_threads_write_the_same_bytes)
+{
+    crease_rng rng = crease_rng_seeded(3);
+    crease_net net;
+    crease_box box;
+    test_net_dense(&net, &rng, (const slong[]){10, 7, 3, 1, 0});
+    crease_box_init(&box, net.dim);
+    ck_assert_int_eq(crease_box_parse(&box, "-9:9", NULL), CREASE_OK);
+    char *alone = certificate_of(&net, &box, 10 - _i, &(crease_run){.threads = 1}, CREASE_OK);
+    char *shared = certificate_of(&net, &box, 10 - _i, &(crease_run){.threads = 5}, CREASE_OK);
+    ck_assert(strlen(alone) > 20000 && strcmp(alone, shared) == 0);
+    struct checker checker;
+    ck_assert(test_check_bytes(&checker, shared, strlen(shared)));
+    checker_clear(&checker);
+    free(alone);
+    free(shared);
+    crease_box_clear(&box);
+    crease_net_clear(&net);
+}
+END_TEST
+
 START_TEST(instruction_sets_write_the_same_bytes)
 {
     const test_result *result =
@@ -366,6 +388,7 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, degenerate_networks_are_certified);
     tcase_add_test(tests, any_guess_is_settled);
     tcase_add_loop_test(tests, threads_write_the_same_bytes, 1, 4);
+    tcase_add_loop_test(tests, pivoting_threads_write_the_same_bytes, 0, 2);
     tcase_add_test(tests, instruction_sets_write_the_same_bytes);
     tcase_add_test(tests, a_region_may_have_many_facets);
     tcase_add_test(tests, doubles_and_integers_give_one_verdict);

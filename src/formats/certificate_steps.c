@@ -86,7 +86,7 @@ crease_status crease_steps_solve_case(crease_steps *steps, slong number,
                                       crease_farkas_solver *solver, slong next_row,
                                       const fmpz *rows, const crease_run *run, crease_error *err)
 {
-    const crease_goal *goal = steps->goal;
+    const crease_tree_goal *goal = steps->goal;
     const slong first = goal->first[number], end = goal->first[number + 1];
     const slong cell_rows = solver->cell.count, stride = solver->cell.size;
     for (slong i = first; i < end; i++)

@@ -17,22 +17,22 @@ typedef struct {
     const slong *first;   /* case c has the neurons first[c] .. first[c + 1] - 1 */
     const slong *case_of; /* this and the next, for the neurons from first[0] on */
     const bool *is_strict;
-} crease_goal;
+} crease_tree_goal;
 
-static inline slong goal_layers(const crease_goal *goal)
+static inline slong goal_layers(const crease_tree_goal *goal)
 {
     return goal->net->layers - (goal->cases > 0);
 }
 
 /* The number of the first wall's row. The rows of the splits follow those of the walls. */
-static inline slong goal_first_wall(const crease_goal *goal)
+static inline slong goal_first_wall(const crease_tree_goal *goal)
 {
     return goal->cases > 0 ? 1 : 1 + goal->net->dim;
 }
 
 /* Starts zeroed but for `goal`. Free `text` with flint_free. */
 typedef struct {
-    const crease_goal *goal;
+    const crease_tree_goal *goal;
     char *text;
     slong length, capacity;
 } crease_steps;

@@ -20,7 +20,7 @@ static void counted_cells(fmpz_t cells, const crease_counts *counts, slong dim, 
     fmpz_fdiv_q_2exp(cells, cells, 1);
 }
 
-static crease_status write_claims(FILE *stream, const crease_goal *goal, const fmpz *leaves,
+static crease_status write_claims(FILE *stream, const crease_tree_goal *goal, const fmpz *leaves,
                                   const crease_counts *counts, crease_error *err)
 {
     slong dim = goal->net->dim;
@@ -64,7 +64,7 @@ static crease_status certify_free_inputs(crease_counts *counts, FILE *stream, co
     crease_write_certificate_network(stream, net, CERTIFICATE_OF_COUNTS);
     crease_write_certificate_domain(stream, box);
     fprintf(stream, "min-dim %ld\n", min_dim);
-    const crease_goal goal = {.net = net, .box = box, .min_dim = min_dim};
+    const crease_tree_goal goal = {.net = net, .box = box, .min_dim = min_dim};
     fmpz *leaves = crease_integers_new(net->dim + 1);
     status = crease_write_tree(leaves, stream, &goal, fmpz_get_d(counts->regions), run, err);
     if (status == CREASE_OK)

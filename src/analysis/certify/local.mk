@@ -2,6 +2,7 @@
 pkginclude_HEADERS += include/crease/certify.h
 src_libcrease_la_SOURCES += src/analysis/certify/certify.c src/analysis/certify/pivot.c \
 	src/analysis/certify/property.c src/analysis/certify/tree.c src/analysis/certify/tree.h \
+	src/analysis/certify/pieces.c src/analysis/certify/pieces.h \
 	src/formats/certificate_steps.c src/formats/certificate_steps.h
 
 COMMANDS += certify

@@ -1,14 +1,22 @@
 /* A certificate's tree by pivoting alone, for the networks that the split engine cannot trace.
  *
  * At each node, every neuron of the current layer that misses the cell is settled before one that
- * cuts it is split. It is then proved once, and not again in each descendant. */
+ * cuts it is split. It is then proved once, and not again in each descendant.
+ *
+ * The steps at a node depend only on the path to it. So every thread walks the top of the tree,
+ * down to PIECE_SPLITS splits. A piece of the file runs to the end of the next subtree below that,
+ * or leaf above it, and only the thread that has claimed the piece enters its subtree. */
 #include "analysis/certify/tree.h"
 
 #include <string.h>
 
+#include "analysis/certify/pieces.h"
 #include "base/fail.h"
 #include "base/memory.h"
+#include "base/threads.h"
 #include "network/rows.h"
+
+enum { PIECE_SPLITS = 8 };
 
 typedef struct {
     slong neuron, layer;
@@ -22,7 +30,7 @@ typedef struct {
     slong size;
     slong dim;   /* of the current cell */
     slong layer; /* the first with an undecided neuron */
-    slong depth;
+    slong depth, splits;
     decision *path;
     int8_t *signs;
     bool *decided;
@@ -63,7 +71,7 @@ static void enter_layer(tree *self, slong layer)
     }
 }
 
-static void tree_init(tree *self, const crease_goal *goal, const crease_run *run)
+static void tree_init(tree *self, const crease_tree_goal *goal, const crease_run *run)
 {
     const crease_net *net = goal->net;
     const slong size = net->dim + 1, rows = net->neurons + (goal->box ? 2 * net->dim : 0);
@@ -166,6 +174,7 @@ static bool advance(tree *self)
             memmove(witnesses + net->dim, self->split[1].basis, (size_t)net->dim * sizeof(slong));
             crease_steps_split(&self->steps, cutting, witnesses);
             decide(self, cutting, -1, true);
+            self->splits++;
             add_row(self, cutting, -1, CREASE_ROW_POSITIVE);
             return true;
         }
@@ -197,6 +206,7 @@ static bool backtrack(tree *self)
             return true;
         }
         self->solver.cell.count -= last->is_split;
+        self->splits -= last->is_split;
         self->decided[last->neuron] = false;
     }
     return false;
@@ -214,25 +224,63 @@ static crease_status write_leaf(tree *self, crease_error *err)
     return status;
 }
 
-crease_status crease_pivot_tree(fmpz *leaves, const crease_goal *goal,
+typedef struct {
+    const crease_tree_goal *goal;
+    crease_pieces pieces;
+    _Atomic uint64_t *leaves; /* by dimension */
+} job;
+
+/* Returns false if the work has failed. */
+static bool end_leaf(job *shared, tree *self, int worker)
+{
+    crease_error err;
+    const crease_status status = write_leaf(self, &err);
+    if (status != CREASE_OK)
+        crease_pieces_fail(&shared->pieces, status, &err);
+    shared->leaves[self->dim]++;
+    if (worker == 0)
+        crease_run_report(self->run, "regions", shared->leaves[shared->goal->net->dim], -1);
+    return status == CREASE_OK;
+}
+
+static void work(void *context, int worker)
+{
+    job *shared = context;
+    tree self;
+    tree_init(&self, shared->goal, shared->pieces.options->run);
+    slong own = crease_pieces_claim(&shared->pieces);
+    bool more = true;
+    for (slong piece = 0; more && own >= 0;) {
+        while ((piece == own || self.splits < PIECE_SPLITS) && advance(&self))
+            continue;
+        if ((piece == own || crease_run_stopped(self.run)) && !end_leaf(shared, &self, worker))
+            break;
+        more = backtrack(&self);
+        const bool finished = !more || self.splits <= PIECE_SPLITS;
+        if (piece != own)
+            self.steps.length = 0;
+        else if (!crease_pieces_offer(&shared->pieces, &self.steps, own, finished))
+            break;
+        else if (finished && more)
+            own = crease_pieces_claim(&shared->pieces);
+        piece += finished;
+    }
+    tree_clear(&self);
+}
+
+crease_status crease_pivot_tree(fmpz *leaves, const crease_tree_goal *goal,
                                 const crease_walk_options *options, crease_error *err)
 {
-    tree self;
-    tree_init(&self, goal, options->run);
-    crease_status status = CREASE_OK;
-    uint64_t regions = 0;
-    do {
-        while (advance(&self))
-            continue;
-        status = write_leaf(&self, err);
-        if (status == CREASE_OK)
-            status =
-                options->deliver(options->context, self.steps.text, (size_t)self.steps.length, err);
-        self.steps.length = 0;
-        fmpz_add_ui(leaves + self.dim, leaves + self.dim, 1);
-        if (self.dim == goal->net->dim)
-            crease_run_report(options->run, "regions", ++regions, -1);
-    } while (status == CREASE_OK && backtrack(&self));
-    tree_clear(&self);
-    return status;
+    job shared = {goal,
+                  {.options = options,
+                   .err = err,
+                   .lock = PTHREAD_MUTEX_INITIALIZER,
+                   .moved = PTHREAD_COND_INITIALIZER},
+                  crease_alloc(goal->net->dim + 1, sizeof *shared.leaves)};
+    crease_in_parallel(FLINT_MIN(crease_run_threads(options->run), PIECES_AHEAD), work, &shared);
+    for (slong k = 0; k <= goal->net->dim; k++)
+        fmpz_add_ui(leaves + k, leaves + k, shared.leaves[k]);
+    crease_pieces_clear(&shared.pieces);
+    flint_free((void *)shared.leaves);
+    return shared.pieces.status;
 }

@@ -152,7 +152,7 @@ static crease_status add_conditions(crease_net *result, const crease_net *net,
 }
 
 /* With every input fixed, each form is a multiple of row 0, and the tree is one path. */
-static crease_status write_point(FILE *stream, const crease_goal *goal, crease_error *err)
+static crease_status write_point(FILE *stream, const crease_tree_goal *goal, crease_error *err)
 {
     const slong row_zero = 0;
     int8_t *signs = crease_alloc(goal->net->neurons, 1);
@@ -181,7 +181,7 @@ static crease_status write_point(FILE *stream, const crease_goal *goal, crease_e
     return status;
 }
 
-static crease_status write_goal(FILE *stream, crease_goal goal, const crease_run *run,
+static crease_status write_goal(FILE *stream, crease_tree_goal goal, const crease_run *run,
                                 crease_error *err)
 {
     if (goal.box && crease_box_free_inputs(goal.box) == 0)
@@ -215,7 +215,7 @@ static crease_status refute_part(FILE *stream, const disjunction *part, const cr
     crease_net judged;
     crease_net_init(&judged, 0);
     crease_status status = add_conditions(&judged, net, part, err);
-    const crease_goal goal = {&judged, box, 0, part->cases, first, case_of, strict};
+    const crease_tree_goal goal = {&judged, box, 0, part->cases, first, case_of, strict};
     if (status == CREASE_OK)
         status = write_goal(stream, goal, run, err);
     crease_net_clear(&judged);

@@ -34,8 +34,8 @@ static void report_progress(void *context, const char *unit, uint64_t done, doub
                       self->regions > 0 ? (double)done / self->regions : share);
 }
 
-crease_status crease_write_tree(fmpz *leaves, FILE *stream, const crease_goal *goal, double regions,
-                                const crease_run *run, crease_error *err)
+crease_status crease_write_tree(fmpz *leaves, FILE *stream, const crease_tree_goal *goal,
+                                double regions, const crease_run *run, crease_error *err)
 {
     listener self = {stream, run, regions};
     crease_run relay = run ? *run : (crease_run){0};

@@ -34,7 +34,7 @@ typedef struct {
     double deadline, regions_before;
     const crease_walk_options *consumer; /* NULL for a count */
     crease_scene *scene;                 /* for a walk that shows its cones */
-    const crease_goal *goal;             /* for one that writes a certificate */
+    const crease_tree_goal *goal;        /* for one that writes a certificate */
     int threads;
     bool ordered; /* records go through the outbox */
 
@@ -333,7 +333,7 @@ crease_status crease_split_walk(crease_counts *counts, crease_scene *scene,
     return status;
 }
 
-crease_status crease_split_trace(fmpz *leaves, const crease_goal *goal,
+crease_status crease_split_trace(fmpz *leaves, const crease_tree_goal *goal,
                                  const crease_walk_options *options, crease_error *err)
 {
     split_plan plan;

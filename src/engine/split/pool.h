@@ -11,7 +11,7 @@ crease_status crease_split_walk(crease_counts *counts, crease_scene *scene,
 
 /* Passes the text of a goal's tree to options->deliver, and adds the leaves of each dimension to
  * `leaves`. Returns CREASE_EUNSUPPORTED, with nothing written, unless crease_trace_fits. */
-crease_status crease_split_trace(fmpz *leaves, const crease_goal *goal,
+crease_status crease_split_trace(fmpz *leaves, const crease_tree_goal *goal,
                                  const crease_walk_options *options, crease_error *err);
 
 #endif

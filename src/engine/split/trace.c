@@ -11,7 +11,7 @@
 #include "exact/echelon.h"
 
 /* A huge cube's walls are no rows. The basis must be of neurons, and not of conditions. */
-bool crease_trace_fits(const split_space *space, const crease_goal *goal)
+bool crease_trace_fits(const split_space *space, const crease_tree_goal *goal)
 {
     return goal_layers(goal) > 0 && !space_is_huge(space);
 }
@@ -67,7 +67,7 @@ static void set_slot_row(split_trace *trace, slong slot, slong row)
         set_put(&trace->short_slots, slot, row < 10);
 }
 
-void crease_trace_init(split_trace *trace, split_worker *worker, const crease_goal *goal,
+void crease_trace_init(split_trace *trace, split_worker *worker, const crease_tree_goal *goal,
                        const crease_run *run)
 {
     const split_space *space = &worker->plan->space;
@@ -422,7 +422,7 @@ slong crease_trace_name_least(split_worker *worker, const split_cone *cone, int 
 void crease_trace_solve_case(split_worker *worker, const split_cone *cone, slong number)
 {
     split_trace *trace = worker->trace;
-    const crease_goal *goal = trace->steps.goal;
+    const crease_tree_goal *goal = trace->steps.goal;
     for (slong i = goal->first[number]; i < goal->first[number + 1]; i++)
         crease_split_exact_row(worker, i);
     load_slots(worker, crease_cone_facets(cone, &worker->arena), cone->words);

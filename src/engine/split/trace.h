@@ -40,10 +40,10 @@ typedef struct {
 } split_fork;
 
 /* Whether the split engine can write for a goal with this space. */
-bool crease_trace_fits(const split_space *space, const crease_goal *goal);
+bool crease_trace_fits(const split_space *space, const crease_tree_goal *goal);
 
 /* Makes the worker write, and count no more. */
-void crease_trace_init(split_trace *trace, split_worker *worker, const crease_goal *goal,
+void crease_trace_init(split_trace *trace, split_worker *worker, const crease_tree_goal *goal,
                        const crease_run *run);
 void crease_trace_clear(split_trace *trace);
 
@@ -86,7 +86,7 @@ static inline bool trace_is_writing(const split_worker *worker)
 
 static inline bool trace_has_middle(const split_trace *trace)
 {
-    const crease_goal *goal = trace->steps.goal;
+    const crease_tree_goal *goal = trace->steps.goal;
     return goal->net->dim - trace->codimension > goal->min_dim;
 }
 

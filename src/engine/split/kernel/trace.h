@@ -335,7 +335,7 @@ OUT_OF_LINE bool survey_cone(survey *self, split_worker *worker, split_list list
 static void find_failing_conditions(slong *lists, survey *self, split_worker *worker)
 {
     split_trace *trace = worker->trace;
-    const crease_goal *goal = trace->steps.goal;
+    const crease_tree_goal *goal = trace->steps.goal;
     const split_list list = enter_layer(worker, &self->batch, NULL, worker->size);
     for (slong b = 0; b * LANES < list.count; b++) {
         survey_block(self, worker, list, b, worker->size);
