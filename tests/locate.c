@@ -244,7 +244,7 @@ START_TEST(signs_lead_to_a_point_only_if_they_are_a_regions)
     crease_counts_init(&counts);
     ASSERT_OK(crease_count(&counts, &net, &(crease_count_options){.box = domain}, &err));
     fmpq *point = crease_rationals_new(net.dim);
-    int8_t signs[5], there[5];
+    int8_t signs[5] = {0}, there[5] = {0};
     slong found = 0;
     for (ulong code = 0; code < n_pow(3, (ulong)net.neurons); code++) {
         for (slong i = 0; i < net.neurons; i++)

@@ -215,7 +215,11 @@ void report_rejection(FILE *out, const struct checker *checker);
 /* The code in doubles is compiled for each small size, so that its loops become straight code. */
 enum { MAX_ROUGH_SIZE = 16 };
 #define SIZED static inline __attribute__((always_inline))
+#ifdef __clang__ /* It unrolls those anyway, and with the pragma takes minutes over the others. */
+#define EACH(i, size) for (size_t(i) = 0; (i) < (size); (i)++)
+#else
 #define EACH(i, size) _Pragma("GCC unroll 6") for (size_t(i) = 0; (i) < (size); (i)++)
+#endif
 #define BY_SIZE(size, function, ...)                                                               \
     ((size) == 4   ? function(__VA_ARGS__, 4)                                                      \
      : (size) == 5 ? function(__VA_ARGS__, 5)                                                      \

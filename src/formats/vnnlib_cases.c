@@ -312,7 +312,7 @@ const crease_condition *crease_property_condition(const crease_property *propert
 
 static bool holds(const crease_condition *condition, const fmpq *variables, fmpq_t value)
 {
-    if (crease_condition_form(condition)) {
+    if (condition->kind == CREASE_AT_LEAST_ZERO || condition->kind == CREASE_ABOVE_ZERO) {
         crease_form_eval(value, &condition->form, variables);
         return fmpq_sgn(value) >= (condition->kind == CREASE_ABOVE_ZERO);
     }

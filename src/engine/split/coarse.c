@@ -59,6 +59,7 @@ INLINE two_words expand(const two_words *minors, const short_row *row, unsigned 
     two_words sum = 0;
     EACH_BELOW (k, size)
         if (columns >> k & 1)
+            // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): add_row set these
             sum = minors[columns ^ 1U << k] * row->at[k] - sum;
     return sum;
 }
