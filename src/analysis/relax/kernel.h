@@ -29,29 +29,43 @@ INLINE void list_terms(relax_worker *worker, const relax_block *block, slong str
     worker->term_count = count;
 }
 
-/* The first columns take the bias, and bring the error column along. */
+/* Sums `count` columns from c on. The first take the bias, and bring the error column along. */
 INLINE void combine_columns(double *values, const relax_worker *worker, const relax_block *block,
-                            slong c, bool first, double gamma)
+                            slong c, int count, bool first, double gamma)
 {
     const lanes bias = lanes_load(block->bias);
-    lanes sums[COLUMNS_AT_ONCE];
+    lanes sums[2 * COLUMNS_AT_ONCE];
     lanes error = lanes_fma(lanes_abs(bias), lanes_all(gamma), lanes_all(RELAX_TINY));
-    EACH_BELOW (k, COLUMNS_AT_ONCE)
+    EACH_BELOW (k, count)
         sums[k] = k == 0 && first ? bias : lanes_all(0);
     const double *all_weights = block->weights;
     const relax_term *end = worker->terms + worker->term_count;
     for (const relax_term *term = worker->terms; term < end; term++) {
         const lanes weights = lanes_load(all_weights + term->place);
         const double *from = term->values + c * LANES;
-        EACH_BELOW (k, COLUMNS_AT_ONCE)
+        EACH_BELOW (k, count)
             sums[k] = lanes_fma(weights, lanes_all(from[k * LANES]), sums[k]);
         if (first)
             error = lanes_fma(lanes_abs(weights), lanes_all(term->values[COLUMN_ERROR]), error);
     }
-    EACH_BELOW (k, COLUMNS_AT_ONCE)
+    EACH_BELOW (k, count)
         lanes_store(values + (c + k) * LANES, sums[k]);
     if (first)
         lanes_store(values, lanes_mul(error, lanes_all(1 + gamma)));
+}
+
+/* More sums at a time hide their latency, where the registers hold them. Returns the next column.
+ */
+INLINE slong combine_from(double *values, const relax_worker *worker, const relax_block *block,
+                          slong c, bool first, double gamma)
+{
+    if (LANES_IN_REGISTERS > 2 * COLUMNS_AT_ONCE && !block->inputs_only &&
+        worker->columns - c > COLUMNS_AT_ONCE) {
+        combine_columns(values, worker, block, c, 2 * COLUMNS_AT_ONCE, first, gamma);
+        return c + 2 * COLUMNS_AT_ONCE;
+    }
+    combine_columns(values, worker, block, c, COLUMNS_AT_ONCE, first, gamma);
+    return c + COLUMNS_AT_ONCE;
 }
 
 /* The inputs' own columns are the identity, so what reads them alone gets its weights. */
@@ -69,13 +83,11 @@ INLINE void copy_weights(double *values, const relax_worker *worker, const relax
 INLINE void combine(double *values, const relax_worker *worker, const relax_block *block,
                     double gamma)
 {
-    combine_columns(values, worker, block, COLUMN_CONSTANT, true, gamma);
-    if (block->inputs_only) {
+    slong c = combine_from(values, worker, block, COLUMN_CONSTANT, true, gamma);
+    if (block->inputs_only)
         copy_weights(values, worker, block);
-        return;
-    }
-    for (slong c = COLUMN_CONSTANT + COLUMNS_AT_ONCE; c < worker->columns; c += COLUMNS_AT_ONCE)
-        combine_columns(values, worker, block, c, false, gamma);
+    while (!block->inputs_only && c < worker->columns)
+        c = combine_from(values, worker, block, c, false, gamma);
 }
 
 INLINE lanes sum_of_sizes(const double *values, slong from, slong to)
