@@ -21,36 +21,45 @@ INLINE void reduce_unions(uint64_t *first, uint64_t *second, __m512i a, __m512i 
     *second = (uint64_t)_mm_extract_epi64(pair, 1);
 }
 
-INLINE void select_side(split_cone *side, const split_cone *cone, uint64_t bits, bool keep)
-{
-    const __m512i wanted = _mm512_set1_epi64((long long)bits);
-    __m512i facets = _mm512_setzero_si512(), seen = facets;
-    const uint64_t *ons = cone->on, *tags = cone->tag;
-    slong count = 0;
-    for (slong v = 0, end = cone->count; v < end; v += LANES) {
-        __m512i on = _mm512_loadu_si512(ons + v), tag = _mm512_loadu_si512(tags + v);
-        __mmask8 mask = _mm512_mask_cmpeq_epi64_mask((__mmask8)first_lanes(end - v),
-                                                     _mm512_and_si512(tag, wanted), wanted);
-        facets = _mm512_mask_or_epi64(facets, mask, facets, on);
-        seen = _mm512_mask_or_epi64(seen, mask, seen, tag);
-        if (keep) {
-            _mm512_storeu_si512(side->on + count, _mm512_mask_compress_epi64(on, mask, on));
-            _mm512_storeu_si512(side->tag + count, _mm512_mask_compress_epi64(tag, mask, tag));
-            count += bit_count(mask);
-        }
-    }
-    side->count = count;
-    reduce_unions(&side->facets, &side->seen, facets, seen);
-}
-
 INLINE void select_pair(split_cone *side, const split_cone *cone, uint64_t bits, int lane,
                         bool keep)
 {
-    EACH_BELOW (turn, 2)
-        select_side(side + turn, cone, bits | tag_side(lane, turn), keep);
+    __m512i wanted[2], facets[2], seen[2];
+    uint64_t *kept_on[2], *kept_tag[2];
+    slong count[2] = {0, 0};
+    EACH_BELOW (turn, 2) {
+        wanted[turn] = _mm512_set1_epi64((long long)(bits | tag_side(lane, turn)));
+        facets[turn] = seen[turn] = _mm512_setzero_si512();
+        kept_on[turn] = keep ? side[turn].on : NULL;
+        kept_tag[turn] = keep ? side[turn].tag : NULL;
+    }
+    const uint64_t *ons = cone->on, *tags = cone->tag;
+    for (slong v = 0, end = cone->count; v < end; v += LANES) {
+        const __m512i on = _mm512_loadu_si512(ons + v), tag = _mm512_loadu_si512(tags + v);
+        EACH_BELOW (turn, 2) {
+            const __mmask8 mask = _mm512_mask_cmpeq_epi64_mask(
+                (__mmask8)first_lanes(end - v), _mm512_and_si512(tag, wanted[turn]), wanted[turn]);
+            facets[turn] = _mm512_mask_or_epi64(facets[turn], mask, facets[turn], on);
+            seen[turn] = _mm512_mask_or_epi64(seen[turn], mask, seen[turn], tag);
+            if (!keep)
+                continue;
+            _mm512_storeu_si512(kept_on[turn] + count[turn], _mm512_mask_compress_epi64(on, mask, on));
+            _mm512_storeu_si512(kept_tag[turn] + count[turn], _mm512_mask_compress_epi64(tag, mask, tag));
+            count[turn] += bit_count(mask);
+        }
+    }
+    EACH_BELOW (turn, 2) {
+        side[turn].count = count[turn];
+        reduce_unions(&side[turn].facets, &side[turn].seen, facets[turn], seen[turn]);
+    }
 }
 
+/* The first vertices stay in registers, since they are usually all. */
+enum { HELD_VECTORS = 3 };
+
 typedef struct {
+    __m512i held[HELD_VECTORS];
+    __mmask8 present[HELD_VECTORS];
     const uint64_t *on;
     slong count;
 } far_side;
@@ -59,25 +68,36 @@ INLINE void far_side_init(far_side *far, const split_cone *side, uint64_t facets
                           crease_arena *arena)
 {
     (void)facets, (void)arena;
-    *far = (far_side){side->on, side->count};
+    far->on = side->on;
+    far->count = side->count;
+    const unsigned present = _bzhi_u32(~0U, (unsigned)FLINT_MIN(side->count, 32));
+    EACH_BELOW (k, HELD_VECTORS) {
+        far->present[k] = (__mmask8)(present >> k * LANES);
+        far->held[k] = _mm512_maskz_loadu_epi64(far->present[k], side->on + k * LANES);
+    }
+}
+
+INLINE slong list_among(uint64_t *edges, uint64_t first, __m512i own, __m512i others,
+                        __mmask8 present)
+{
+    const __m512i lacking = _mm512_andnot_si512(others, own);
+    const __mmask8 mask = _mm512_mask_testn_epi64_mask(
+        present, lacking, _mm512_add_epi64(lacking, _mm512_set1_epi64(-1)));
+    const __m512i numbers = _mm512_add_epi64(_mm512_set1_epi64((long long)first),
+                                             _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7));
+    _mm512_storeu_si512(edges, _mm512_mask_compress_epi64(numbers, mask, numbers));
+    return bit_count(mask);
 }
 
 INLINE slong list_neighbours(uint64_t *edges, uint64_t base, uint64_t on, const far_side *far)
 {
-    const uint64_t *others = far->on;
-    const slong count = far->count;
-    const __m512i own = _mm512_set1_epi64((long long)on), ones = _mm512_set1_epi64(-1);
-    __m512i numbers = _mm512_add_epi64(_mm512_set1_epi64((long long)base),
-                                       _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7));
+    const __m512i own = _mm512_set1_epi64((long long)on);
     slong found = 0;
-    for (slong b = 0; b < count; b += LANES) {
-        __m512i lacking = _mm512_andnot_si512(_mm512_loadu_si512(others + b), own);
-        __mmask8 mask = _mm512_mask_testn_epi64_mask((__mmask8)first_lanes(count - b), lacking,
-                                                     _mm512_add_epi64(lacking, ones));
-        _mm512_storeu_si512(edges + found, _mm512_mask_compress_epi64(numbers, mask, numbers));
-        found += bit_count(mask);
-        numbers = _mm512_add_epi64(numbers, _mm512_set1_epi64(LANES));
-    }
+    EACH_BELOW (k, HELD_VECTORS)
+        found += list_among(edges + found, base + (uint64_t)k * LANES, own, far->held[k], far->present[k]);
+    for (slong b = HELD_VECTORS * LANES; UNLIKELY(b < far->count); b += LANES)
+        found += list_among(edges + found, base + (uint64_t)b, own, _mm512_loadu_si512(far->on + b),
+                            (__mmask8)first_lanes(far->count - b));
     return found;
 }
 
