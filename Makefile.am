@@ -10,7 +10,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src -Isrc \
 	$(LIBZIP_CFLAGS) $(ZLIB_CFLAGS) $(HDF5_CFLAGS) $(CAIRO_CFLAGS) $(MPI_CFLAGS) $(CHECK_CFLAGS) \
 	-I$(srcdir)/tests -Itests
 DEPENDENCY_LIBS = -lflint $(MPFR_LIBS) $(GMP_LIBS) $(JANSSON_LIBS) $(NETTLE_LIBS) \
-	$(PROTOBUF_C_LIBS) $(LIBZIP_LIBS) $(ZLIB_LIBS) -lcsv -lm
+	$(PROTOBUF_C_LIBS) $(ZLIB_LIBS) -lcsv -lm
 
 lib_LTLIBRARIES = src/libcrease.la
 src_libcrease_la_SOURCES =

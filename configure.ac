@@ -20,6 +20,16 @@ PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
 PKG_CHECK_MODULES([NETTLE], [nettle])
 PKG_CHECK_MODULES([PROTOBUF_C], [libprotobuf-c])
 PKG_CHECK_MODULES([LIBZIP], [libzip])
+
+# libzip is loaded when an archive is read, under the name that the linker would have recorded.
+linked_libs=$LIBS
+LIBS="$LIBZIP_LIBS $LIBS"
+AC_LINK_IFELSE([AC_LANG_CALL([], [zip_discard])],
+    [libzip_name=$($OBJDUMP -p conftest$EXEEXT | grep -o 'libzip\.so[[.0-9]]*' | head -n 1)])
+LIBS=$linked_libs
+AS_IF([test -z "$libzip_name"], [AC_MSG_ERROR([libzip is needed as a shared library])])
+AC_DEFINE_UNQUOTED([LIBZIP_NAME], ["$libzip_name"], [The shared library of libzip])
+
 PKG_CHECK_MODULES([ZLIB], [zlib >= 1.2.11 libdeflate])
 AC_CHECK_HEADER([flint/flint.h], [], [AC_MSG_ERROR([FLINT 2.9 or later is required])])
 AC_CHECK_LIB([flint], [fmpq_cmp_si], [:], [AC_MSG_ERROR([FLINT 2.9 or later is required])])

@@ -81,13 +81,14 @@ START_TEST(the_library_names_no_flag)
 }
 END_TEST
 
-START_TEST(hdf5_and_cairo_wait_until_they_are_needed)
+START_TEST(large_libraries_wait_until_they_are_needed)
 {
     const test_result *result = test_run("LD_DEBUG=files crease count data/examples/triangle.json "
                                          "2>&1 | grep -o 'file=[^ ]*'; ldd " LIBRARY);
     ck_assert(strstr(result->out, "file=libflint"));
-    ck_assert_msg(!strstr(result->out, "hdf5") && !strstr(result->out, "cairo"), "%.2000s",
-                  result->out);
+    ck_assert_msg(!strstr(result->out, "hdf5") && !strstr(result->out, "cairo") &&
+                      !strstr(result->out, "libzip"),
+                  "%.2000s", result->out);
 }
 END_TEST
 
@@ -98,5 +99,5 @@ void test_suite(TCase *tests)
     tcase_add_test(tests, a_cpp_program_links_and_stops_a_count);
     tcase_add_test(tests, one_exported_name_means_one_type);
     tcase_add_test(tests, the_library_names_no_flag);
-    tcase_add_test(tests, hdf5_and_cairo_wait_until_they_are_needed);
+    tcase_add_test(tests, large_libraries_wait_until_they_are_needed);
 }

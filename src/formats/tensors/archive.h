@@ -6,9 +6,22 @@
 
 #include <crease/number.h>
 
+#include "base/dynamic.h"
 #include "base/file.h"
 
+/* libzip brings OpenSSL with it, and loading that at start-up would slow every small job. */
+/* clang-format off */
+#define CREASE_ZIP_FUNCTIONS(X) \
+    X(zip_discard) X(zip_error_fini) X(zip_error_init) X(zip_error_strerror) X(zip_fclose) \
+    X(zip_fopen_index) X(zip_fread) X(zip_get_name) X(zip_get_num_entries) X(zip_name_locate) \
+    X(zip_open_from_source) X(zip_source_buffer_create) X(zip_source_free) X(zip_stat_index) \
+    X(zip_strerror)
+/* clang-format on */
+
 typedef struct {
+    struct {
+        CREASE_ZIP_FUNCTIONS(CREASE_DYNAMIC_FIELD)
+    } api;
     zip_t *zip;
     slong count;
     crease_source *members; /* each unpacked when first asked for */
