@@ -181,6 +181,11 @@ int cli_model_points(crease_points **points, const cli_model *model, const cli_a
 /* Reads a required option that gives one point: coordinates, FILE or FILE:ROW. */
 int cli_point(fmpq *point, const cli_model *model, const cli_args *args, const char *name);
 
+/* All of a command that answers for one model at the point of --at, and its options. */
+typedef int (*cli_point_answer)(const cli_args *args, const cli_model *model, const fmpq *point);
+int cli_answer_at_point(const cli_args *args, cli_point_answer answer);
+extern const cli_option cli_at_options[];
+
 /* Sets *point to new rationals read from --from, which must lie in the box, or to NULL if that was
  * not given. Free it whatever the result. */
 int cli_start_point(fmpq **point, const cli_model *model, const cli_args *args);

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-static void report(const cli_args *args, const cli_model *model, const fmpq *point)
+static int report(const cli_args *args, const cli_model *model, const fmpq *point)
 {
     const crease_net *net = &model->net;
     fmpq *output = crease_rationals_new(net->outputs);
@@ -29,9 +29,10 @@ static void report(const cli_args *args, const cli_model *model, const fmpq *poi
     }
     crease_rationals_free(output, net->outputs);
     flint_free(signs);
+    return CLI_DONE;
 }
 
-static int run(const cli_args *args)
+int cli_answer_at_point(const cli_args *args, cli_point_answer answer)
 {
     cli_model model;
     int status = cli_model_load(&model, args, args->operands[0]);
@@ -39,13 +40,18 @@ static int run(const cli_args *args)
     if (status == CLI_DONE)
         status = cli_point(point, &model, args, "at");
     if (status == CLI_DONE)
-        report(args, &model, point);
+        status = answer(args, &model, point);
     crease_rationals_free(point, model.net.dim);
     cli_model_clear(&model);
     return status;
 }
 
-static const cli_option options[] = {
+static int run(const cli_args *args)
+{
+    return cli_answer_at_point(args, report);
+}
+
+const cli_option cli_at_options[] = {
     {"at", "POINT", "The input: X1,X2,..., FILE or FILE:ROW (required)"},
     CLI_POINT_OPTIONS,
     CLI_FLOAT_OPTION,
@@ -59,6 +65,6 @@ const cli_command cli_command_eval = {
     .summary = "Evaluate a network exactly at a point",
     .description = "Prints the outputs as exact rationals, before any closing softmax, and the "
                    "sign of every hidden neuron.",
-    .options = options,
+    .options = cli_at_options,
     .common = CLI_MODEL | CLI_REPORT | CLI_CLASSES,
     .run = run};

@@ -35,23 +35,8 @@ static int analyse(const cli_args *args, const cli_model *model, const fmpq *at)
 
 static int run(const cli_args *args)
 {
-    cli_model model;
-    int status = cli_model_load(&model, args, args->operands[0]);
-    fmpq *at = crease_rationals_new(model.net.dim);
-    if (status == CLI_DONE)
-        status = cli_point(at, &model, args, "at");
-    if (status == CLI_DONE)
-        status = analyse(args, &model, at);
-    crease_rationals_free(at, model.net.dim);
-    cli_model_clear(&model);
-    return status;
+    return cli_answer_at_point(args, analyse);
 }
-
-static const cli_option options[] = {
-    {"at", "POINT", "The input: X1,X2,..., FILE or FILE:ROW (required)"},
-    CLI_POINT_OPTIONS,
-    CLI_FLOAT_OPTION,
-    {0}};
 
 const cli_command cli_command_radius = {
     .name = "radius",
@@ -62,6 +47,6 @@ const cli_command cli_command_radius = {
     .description = "Prints the exact max-norm distance from the point to the nearest one, in the "
                    "closed box or in all of R^d, at which another class ties or wins. A single "
                    "output ties where it is 0. Ctrl-C prints the bounds proved so far.",
-    .options = options,
+    .options = cli_at_options,
     .common = CLI_EXTREME,
     .run = run};
