@@ -108,12 +108,14 @@ def figure(costs: dict[Family, list[float]]) -> str:
     for tick in ticks:
         parts.append(f'<path d="M{x(0)} {y(tick)}H{x(DEPTHS[-1])}" stroke="#ddd"/>')
         parts.append(text(x(0) - 6, y(tick) + 4, tick, 'text-anchor="end"'))
-    for family, values in costs.items():
+    label = 0.0
+    for family, values in sorted(costs.items(), key=lambda item: -item[1][-1]):
         points = [(x(depth), y(value)) for depth, value in zip(DEPTHS, values)]
         line, fill = " ".join(f"{a},{b}" for a, b in points), f'fill="{family.colour}"'
         parts.append(f'<polyline points="{line}" fill="none" stroke="{family.colour}"/>')
         parts += [f'<circle cx="{a}" cy="{b}" r="3" {fill}/>' for a, b in points]
-        parts.append(text(points[-1][0] + 8, points[-1][1] + 4, family.name, fill))
+        label = max(points[-1][1] + 4, label + 15)
+        parts.append(text(points[-1][0] + 8, round(label, 1), family.name, fill))
     return "\n".join([*parts, "</svg>\n"])
 
 
