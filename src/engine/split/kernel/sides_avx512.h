@@ -43,8 +43,10 @@ INLINE void select_pair(split_cone *side, const split_cone *cone, uint64_t bits,
             seen[turn] = _mm512_mask_or_epi64(seen[turn], mask, seen[turn], tag);
             if (!keep)
                 continue;
-            _mm512_storeu_si512(kept_on[turn] + count[turn], _mm512_mask_compress_epi64(on, mask, on));
-            _mm512_storeu_si512(kept_tag[turn] + count[turn], _mm512_mask_compress_epi64(tag, mask, tag));
+            _mm512_storeu_si512(kept_on[turn] + count[turn],
+                                _mm512_mask_compress_epi64(on, mask, on));
+            _mm512_storeu_si512(kept_tag[turn] + count[turn],
+                                _mm512_mask_compress_epi64(tag, mask, tag));
             count[turn] += bit_count(mask);
         }
     }
@@ -94,7 +96,8 @@ INLINE slong list_neighbours(uint64_t *edges, uint64_t base, uint64_t on, const 
     const __m512i own = _mm512_set1_epi64((long long)on);
     slong found = 0;
     EACH_BELOW (k, HELD_VECTORS)
-        found += list_among(edges + found, base + (uint64_t)k * LANES, own, far->held[k], far->present[k]);
+        found += list_among(edges + found, base + (uint64_t)k * LANES, own, far->held[k],
+                            far->present[k]);
     for (slong b = HELD_VECTORS * LANES; UNLIKELY(b < far->count); b += LANES)
         found += list_among(edges + found, base + (uint64_t)b, own, _mm512_loadu_si512(far->on + b),
                             (__mmask8)first_lanes(far->count - b));
