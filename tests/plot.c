@@ -11,18 +11,11 @@
 #define TRAINED "data/grid/d2_w8_l2_t0.safetensors"
 #define POINTS "--points data/grid/points/d2_t0.csv --label label"
 
-static void write_net(const char *path, const char *json)
-{
-    char *text = test_double_quotes(json);
-    test_write_file(path, text);
-    flint_free(text);
-}
-
 /* The four quadrants, with the output 3 relu(x) + 4 relu(y) - 1. */
 static void write_quadrants(void)
 {
-    write_net("q.json", "{'layers': [{'weight': [[1, 0], [0, 1]], 'bias': [0, 0]},"
-                        "{'weight': [[3, 4]], 'bias': [-1]}]}");
+    test_write_json("q.json", "{'layers': [{'weight': [[1, 0], [0, 1]], 'bias': [0, 0]},"
+                              "{'weight': [[3, 4]], 'bias': [-1]}]}");
 }
 
 static void assert_output(const char *command, const char *expected)
@@ -63,9 +56,9 @@ END_TEST
 
 START_TEST(one_input_gives_the_function_and_its_joints)
 {
-    write_net("f.json",
-              "{'layers': [{'weight': [[1], [-2]], 'bias': [0, 1]},"
-              "{'weight': [[1, 1]], 'bias': [-2]}, {'weight': [[-1]], 'bias': ['1/3']}]}");
+    test_write_json("f.json",
+                    "{'layers': [{'weight': [[1], [-2]], 'bias': [0, 1]},"
+                    "{'weight': [[1, 1]], 'bias': [-2]}, {'weight': [[-1]], 'bias': ['1/3']}]}");
     assert_output("crease plot regions f.json --box -1:3 -o f.svg --csv -",
                   "input,layer,output_0\n-1,,-2/3\n-1/2,2,1/3\n0,1,1/3\n1/2,1,1/3\n2,2,1/3\n"
                   "3,,-2/3\n");
@@ -75,8 +68,8 @@ END_TEST
 /* The output stays below 1, so the axis reaches 100 only if it takes in the labels. */
 START_TEST(numeric_labels_are_heights_on_a_function)
 {
-    write_net("f.json", "{'layers': [{'weight': [[1]], 'bias': [0]},"
-                        "{'weight': [[0.25]], 'bias': [0]}]}");
+    test_write_json("f.json", "{'layers': [{'weight': [[1]], 'bias': [0]},"
+                              "{'weight': [[0.25]], 'bias': [0]}]}");
     test_write_file("p.csv", "x,y\n-1,0\n1,100\n");
     assert_output("crease plot regions f.json --points p.csv --label y -o f.svg && "
                   "grep -c -e 'class=\"point\"' -e '>100<' f.svg",
@@ -100,8 +93,8 @@ END_TEST
 /* The slice's axes are the first two inputs, halved and sheared; its origin is (-1, -1, 5). */
 START_TEST(an_orthonormal_slice_has_true_areas_anchors_and_projections)
 {
-    write_net("q3.json", "{'layers': [{'weight': [[1, 0, 0], [0, 1, 0]], 'bias': [0, 0]},"
-                         "{'weight': [[3, 4]], 'bias': [-1]}]}");
+    test_write_json("q3.json", "{'layers': [{'weight': [[1, 0, 0], [0, 1, 0]], 'bias': [0, 0]},"
+                               "{'weight': [[3, 4]], 'bias': [-1]}]}");
     test_write_file("plane.csv", "x,y,z,label\n-1,-1,5,a<b\n1,-1,5,cat\n0,3,5,dog\n");
     test_write_file("off.csv", "1,1,-7\n9,1,0\n");
 #define UPRIGHT "crease plot regions q3.json --slice plane.csv --orthonormal "
@@ -145,8 +138,8 @@ END_TEST
 START_TEST(growth_counts_regions_and_those_near_points)
 {
     write_quadrants();
-    write_net("one.json", "{'layers': [{'weight': [[1, 0], [0, 1]], 'bias': [0, 9]},"
-                          "{'weight': [[1, 1]], 'bias': [0]}]}");
+    test_write_json("one.json", "{'layers': [{'weight': [[1, 0], [0, 1]], 'bias': [0, 9]},"
+                                "{'weight': [[1, 1]], 'bias': [0]}]}");
     test_write_file("near.csv", "0.5,0.5\n0.5,2\n2,2\n");
 #define RUN "crease plot growth q.json one.json --steps 0,1000 --no-cache --points near.csv "
     assert_output(
@@ -198,8 +191,9 @@ END_TEST
 START_TEST(many_classes_are_numbered_in_place)
 {
     /* Class k wins near x = k, for k < 5; class 5 nowhere. */
-    write_net("c.json", "{'layers': [{'weight': [[0, 0], [2, 0], [4, 0], [6, 0], [8, 0], [0, 0]],"
-                        "'bias': [0, -1, -4, -9, -16, -1]}]}");
+    test_write_json("c.json",
+                    "{'layers': [{'weight': [[0, 0], [2, 0], [4, 0], [6, 0], [8, 0], [0, 0]],"
+                    "'bias': [0, -1, -4, -9, -16, -1]}]}");
     assert_output("crease plot regions c.json --box -1:5 --colour class -o f.svg && "
                   "grep -c '<circle' f.svg && grep -c 'class=\"piece\"' f.svg",
                   "5\n4\n");
@@ -209,8 +203,8 @@ END_TEST
 /* The first layer's only joint is at 0, and the second's at 5. */
 START_TEST(the_usual_box_grows_to_show_the_regions)
 {
-    write_net("f.json", "{'layers': [{'weight': [[1]], 'bias': [0]},"
-                        "{'weight': [[1]], 'bias': [-5]}, {'weight': [[1]], 'bias': [0]}]}");
+    test_write_json("f.json", "{'layers': [{'weight': [[1]], 'bias': [0]},"
+                              "{'weight': [[1]], 'bias': [-5]}, {'weight': [[1]], 'bias': [0]}]}");
     json_t *picture = test_run_json(0, "crease plot regions f.json --json");
     test_assert_fields(picture, "{'box': [['-8', '8']], 'regions': 3}");
     json_decref(picture);
@@ -235,8 +229,9 @@ END_TEST
 START_TEST(degrees_count_each_region_with_data_once)
 {
     /* Three lines make a triangle, with a region of degree 3 on each side and 2 at each corner. */
-    write_net("t.json", "{'layers': [{'weight': [[1, 0], [0, 1], [1, 1]], 'bias': [0, 0, -1]},"
-                        "{'weight': [[1, 1, 1]], 'bias': [0]}]}");
+    test_write_json("t.json",
+                    "{'layers': [{'weight': [[1, 0], [0, 1], [1, 1]], 'bias': [0, 0, -1]},"
+                    "{'weight': [[1, 1, 1]], 'bias': [0]}]}");
     test_write_file("p.csv", "x,y\n0.1,0.1\n0.2,0.2\n5,5\n-1,-1\n0,7\n");
     const test_result *result =
         test_run("crease plot degrees t.json --no-cache --points p.csv --csv -");
@@ -291,9 +286,9 @@ END_TEST
 /* With x_2 = 2 the third neuron is always on, which leaves the four quadrants. */
 START_TEST(fixed_inputs_leave_a_plane_or_a_line)
 {
-    write_net("f.json",
-              "{'layers': [{'weight': [[1, 0, 0], [0, 1, 1], [0, 1, 0]], 'bias': [0, -2, 0]},"
-              "{'weight': [[3, 4, 7]], 'bias': [0]}]}");
+    test_write_json("f.json",
+                    "{'layers': [{'weight': [[1, 0, 0], [0, 1, 1], [0, 1, 0]], 'bias': [0, -2, 0]},"
+                    "{'weight': [[3, 4, 7]], 'bias': [0]}]}");
     test_write_file("p.csv", "0.5,2,0.5\n0.5,3,0.5\n");
     assert_output(
         "crease plot regions f.json --box -1:1,2:2,-1:1 --points p.csv -o f.svg --csv - | "

@@ -9,13 +9,6 @@
 #define SQUARE "(assert (<= -1 X_0 3)) (assert (<= -1 X_1 3))\n"
 #define LARGE "data/grid/d5_w16_l4_t4.safetensors"
 
-static void write_net(const char *path, const char *json)
-{
-    char *text = test_double_quotes(json);
-    test_write_file(path, text);
-    flint_free(text);
-}
-
 /* On the square the output rises to 24 at (-1, -1). */
 static const char *const verdicts[][2] = {
     {"sat", SQUARE "(assert (>= Y_0 24))"},
@@ -199,8 +192,9 @@ START_TEST(the_reports_have_their_fields)
     test_run_refused("point is outside range 2", "crease radius " TRIANGLE " --at 0,2 --box 0:1");
     test_run_refused("not one of 1, 2, inf", "crease lipschitz " TRIANGLE " --norm 3");
 
-    write_net("a.json", "{'layers': [{'weight': [[-6, -8], [0, 3], [1, 0]], 'bias': [24, 0, 0]}, "
-                        "{'weight': [['1/2', 1, 2]], 'bias': [5]}]}");
+    test_write_json("a.json",
+                    "{'layers': [{'weight': [[-6, -8], [0, 3], [1, 0]], 'bias': [24, 0, 0]}, "
+                    "{'weight': [['1/2', 1, 2]], 'bias': [5]}]}");
     test_assert_report(0, "crease diff " TRIANGLE " a.json",
                        "{'equal': true, 'max_difference': '0'}");
     test_run("sed 's/ 1, 2]/ 1, \"2.0000000000000000000000000000000000000001\"]/' a.json > b.json");

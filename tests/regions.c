@@ -5,18 +5,12 @@
 
 #include "base/memory.h"
 
-static void write_json(const char *path, const char *text)
-{
-    char *quoted = test_double_quotes(text);
-    test_write_file(path, quoted);
-    flint_free(quoted);
-}
-
 /* The lines x = 0, y = 0 and 3x + 4y = 12, around a triangle of area 6 and inradius 1. */
 static void write_triangle(void)
 {
-    write_json("t.json", "{'layers': [{'weight': [[1, 0], [0, 1], [-3, -4]], 'bias': [0, 0, 12]},"
-                         "{'weight': [[2, 3, 1]], 'bias': [5]}]}");
+    test_write_json("t.json",
+                    "{'layers': [{'weight': [[1, 0], [0, 1], [-3, -4]], 'bias': [0, 0, 12]},"
+                    "{'weight': [[2, 3, 1]], 'bias': [5]}]}");
 }
 
 static void assert_prints(const char *command, int status, const char *out)
@@ -56,8 +50,8 @@ END_TEST
 
 START_TEST(encloses_irrational_and_infinite_inradii)
 {
-    write_json("s.json", "{'layers': [{'weight': [[1, 1], [1, 1]], 'bias': [0, -2]},"
-                         "{'weight': [[1, 1]], 'bias': [0]}]}");
+    test_write_json("s.json", "{'layers': [{'weight': [[1, 1], [1, 1]], 'bias': [0, -2]},"
+                              "{'weight': [[1, 1]], 'bias': [0]}]}");
     assert_prints("crease regions s.json --columns signs,bounded,volume,inradius", 0,
                   "signs,bounded,volume,inradius_lower,inradius_upper\n"
                   "+-,false,inf,0.7071067811865475244,0.70710678118654752441\n"
@@ -154,9 +148,9 @@ END_TEST
 
 START_TEST(a_dead_neuron_is_no_crease)
 {
-    write_json("d.json",
-               "{'layers': [{'weight': [[1]], 'bias': [0]}, {'weight': [[1]], 'bias': [0]},"
-               "{'weight': [[1]], 'bias': [0]}]}");
+    test_write_json("d.json",
+                    "{'layers': [{'weight': [[1]], 'bias': [0]}, {'weight': [[1]], 'bias': [0]},"
+                    "{'weight': [[1]], 'bias': [0]}]}");
     test_write_file("p.csv", "-1\n0\n");
     test_assert_report(
         0, "crease locate d.json p.csv",
@@ -169,14 +163,16 @@ END_TEST
 
 static void write_deep(void)
 {
-    write_json("n.json", "{'layers': [{'weight': [[1, 2, 3], [0, -1, 1]], 'bias': [1, 0]}," TAIL);
+    test_write_json("n.json",
+                    "{'layers': [{'weight': [[1, 2, 3], [0, -1, 1]], 'bias': [1, 0]}," TAIL);
 }
 
 START_TEST(a_slice_is_the_composed_network)
 {
     write_deep();
     test_write_file("s.csv", "1,0,0\n1,1,0\n0,0,0.5\n");
-    write_json("c.json", "{'layers': [{'weight': [[2, 0.5], [-1, 0.5]], 'bias': [2, 0]}," TAIL);
+    test_write_json("c.json",
+                    "{'layers': [{'weight': [[2, 0.5], [-1, 0.5]], 'bias': [2, 0]}," TAIL);
     assert_same_output("crease regions c.json --columns all --box -4:4",
                        "crease regions n.json --columns all --box -4:4 --slice s.csv");
     test_write_file("own.csv", "2,6\n");
@@ -193,7 +189,7 @@ END_TEST
 START_TEST(from_layer_is_the_tail_and_carries_the_points)
 {
     write_deep();
-    write_json("tail.json", "{'layers': [" TAIL);
+    test_write_json("tail.json", "{'layers': [" TAIL);
     assert_same_output("crease count tail.json --cells --with-output",
                        "crease count n.json --cells --with-output --from-layer 1");
     test_write_file("inputs.csv", "1,1,0\n-9,0,2\n");

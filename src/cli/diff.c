@@ -1,9 +1,14 @@
 #include "cli/extreme.h"
 
+static bool is_positive(const crease_extreme *largest)
+{
+    return largest->lower.infinite || !fmpq_is_zero(largest->lower.value);
+}
+
 static void report(const cli_args *args, const cli_model *models, const crease_extreme *largest,
                    int status)
 {
-    const bool differ = largest->lower.infinite || !fmpq_is_zero(largest->lower.value);
+    const bool differ = is_positive(largest);
     const bool known = differ || status == CLI_DONE;
     if (args->json) {
         json_t *json = json_pack(
@@ -32,7 +37,7 @@ static int compare(const cli_args *args, const cli_model *models)
     crease_error err;
     int status = cli_check(
         crease_difference(&largest, &models[0].net, &models[1].net, &options, &err), &err);
-    if (status == CLI_DONE && (largest.lower.infinite || !fmpq_is_zero(largest.lower.value)))
+    if (status == CLI_DONE && is_positive(&largest))
         status = CLI_REFUTED;
     if (status != CLI_BAD)
         report(args, models, &largest, status);

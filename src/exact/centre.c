@@ -19,10 +19,11 @@ enum { MOST_STEPS = 80, BISECTIONS = 30, MOST_PUSHES = 100, SWEEPS = 4 };
 
 struct crease_centre {
     const crease_rough_system *system;
+    const crease_tableau_kernel *kernel;
     slong count, dim, stride;
     slong *listed; /* the system's row for each of B's */
     double *z, *widths, *step;
-    double *values, *rates; /* of the rows, and their relative changes along the step */
+    double *rates;          /* the rows' relative changes along the step */
     double *transposed;     /* B', whose rows are `stride` long */
     const double **columns; /* those rows */
     double *gram, *factor, *sum;
@@ -38,14 +39,14 @@ static crease_centre *centre_new(const crease_rough_system *system)
         if (system->relations[i] == CREASE_POSITIVE)
             self->listed[count++] = i;
     self->system = system;
+    self->kernel = crease_best_tableau_kernel();
     self->count = count;
     self->dim = dim;
-    self->stride = (count + LANES - 1) / LANES * LANES;
+    self->stride = whole_lanes(count);
     self->z = crease_alloc(3 * dim, sizeof(double));
     self->widths = self->z + dim;
     self->step = self->widths + dim;
-    self->values = crease_alloc(3 * self->stride, sizeof(double));
-    self->rates = self->values + self->stride;
+    self->rates = crease_alloc(2 * self->stride, sizeof(double));
     self->sum = self->rates + self->stride;
     self->transposed = crease_alloc(dim * self->stride, sizeof(double));
     self->columns = crease_alloc(dim, sizeof(double *));
@@ -62,7 +63,7 @@ void crease_centre_free(crease_centre *centre)
         return;
     flint_free(centre->listed);
     flint_free(centre->z);
-    flint_free(centre->values);
+    flint_free(centre->rates);
     flint_free(centre->transposed);
     flint_free((void *)centre->columns);
     flint_free(centre->gram);
@@ -73,8 +74,7 @@ void crease_centre_free(crease_centre *centre)
 /* Sets sum to the first `length` entries of B times step. */
 static void multiply(crease_centre *self, slong length)
 {
-    crease_best_tableau_kernel()->add_rows(self->sum, (length + LANES - 1) / LANES * LANES,
-                                           self->columns, self->step, self->dim);
+    self->kernel->add_rows(self->sum, whole_lanes(length), self->columns, self->step, self->dim);
 }
 
 /* Makes B at z, and factors I + BB'. */
@@ -89,12 +89,12 @@ static bool factor_at(crease_centre *self)
     }
     for (slong i = 0; i < count; i++) {
         const crease_rough *row = self->system->rows + self->listed[i];
-        self->values[i] = crease_rough_value(row, self->z, dim);
-        if (!(self->values[i] > row->error))
+        const double value = crease_rough_value(row, self->z, dim);
+        if (!(value > row->error))
             return false;
         for (slong j = 0; j < dim; j++)
             self->transposed[j * self->stride + i] = self->step[j] =
-                row->entry[j + 1] * self->widths[j] / self->values[i];
+                row->entry[j + 1] * self->widths[j] / value;
         multiply(self, i + 1);
         memcpy(self->gram + i * count, self->sum, (size_t)(i + 1) * sizeof(double));
     }

@@ -2,7 +2,14 @@
 #ifndef CREASE_EXACT_ISA_H
 #define CREASE_EXACT_ISA_H
 
+#include <crease/number.h>
+
 enum { LANES = 8 };
+
+static inline slong whole_lanes(slong count)
+{
+    return (count + LANES - 1) / LANES * LANES;
+}
 
 typedef enum { CREASE_PORTABLE, CREASE_AVX2, CREASE_AVX512 } crease_isa;
 

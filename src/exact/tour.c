@@ -23,14 +23,9 @@ struct crease_tour {
     double *factors, *rates;
 };
 
-static slong whole_blocks(slong lines)
-{
-    return (lines + LANES - 1) / LANES * LANES;
-}
-
 crease_tour *crease_tour_new(slong count, slong dim)
 {
-    slong first = whole_blocks(dim + 1), lines = first + whole_blocks(count);
+    slong first = whole_lanes(dim + 1), lines = first + whole_lanes(count);
     crease_tour *tour = crease_alloc(1, sizeof *tour);
     *tour = (crease_tour){
         .kernel = crease_best_tableau_kernel(),
@@ -116,7 +111,7 @@ static void fill_tableau(crease_tour *tour)
     crease_tableau *t = &tour->tableau;
     const crease_rough_system *cone = tour->cone;
     slong dim = cone->dim, section = cone->count - 1, heaviest = 0;
-    slong room = t->first + whole_blocks(cone->count);
+    slong room = t->first + whole_lanes(cone->count);
     const double *weights = cone->rows[section].entry + 1;
     memset(t->entries, 0, (size_t)(room * dim) * sizeof(double));
     for (slong line = 0; line < room; line++)

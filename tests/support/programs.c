@@ -103,3 +103,10 @@ char *test_double_quotes(const char *text)
         *at = '"';
     return copy;
 }
+
+void test_write_json(const char *path, const char *json)
+{
+    char *text = test_double_quotes(json);
+    test_write_file(path, text);
+    flint_free(text);
+}

@@ -61,6 +61,9 @@ void test_write_file(const char *path, const char *text);
 /* A copy of text with " for each ', to be released with flint_free. */
 char *test_double_quotes(const char *text);
 
+/* Writes a file of JSON that is given with single quotes. */
+void test_write_json(const char *path, const char *json);
+
 /* networks.c */
 
 /* Each initialises net. The JSON text is written with ' for ". */

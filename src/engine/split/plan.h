@@ -95,11 +95,6 @@ static inline split_term plan_coordinate_term(const split_plan *plan, slong coor
                         (int32_t)plan->space.net.neurons, 1};
 }
 
-static inline slong whole_lanes(slong count)
-{
-    return (count + LANES - 1) / LANES * LANES;
-}
-
 /* Sets `work` and `fold_from` in the layers from `first` on. */
 void crease_layers_measure(split_layer *layers, const split_plan *plan, slong first);
 
